@@ -1,0 +1,5 @@
+//! Formulas as people write them.
+
+mod latex;
+
+pub use latex::{latex, latex_name};
