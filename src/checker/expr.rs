@@ -17,8 +17,7 @@ pub enum Relation {
 
 impl Relation {
     /// Longer spellings come before their prefixes.
-    pub const ALL: [Self; 6] =
-        [Self::NotEqual, Self::AtMost, Self::AtLeast, Self::Equal, Self::Less, Self::Greater];
+    pub const ALL: [Self; 6] = [Self::NotEqual, Self::AtMost, Self::AtLeast, Self::Equal, Self::Less, Self::Greater];
 
     pub fn spelling(self) -> &'static str {
         match self {
@@ -82,9 +81,7 @@ impl Expr {
         match self {
             Self::Number(_) | Self::Name(_) | Self::All | Self::Text(_) => Vec::new(),
             Self::Negate(a) | Self::In(_, a) => vec![a],
-            Self::Sum(all) | Self::Product(all) | Self::Call(_, all) | Self::Array(all) => {
-                all.iter().collect()
-            }
+            Self::Sum(all) | Self::Product(all) | Self::Call(_, all) | Self::Array(all) => all.iter().collect(),
             Self::Quotient(a, b) | Self::Power(a, b) | Self::Relation(_, a, b) | Self::Range(a, b) => {
                 vec![a, b]
             }
@@ -93,8 +90,7 @@ impl Expr {
     }
 
     pub fn mentions(&self, name: &str) -> bool {
-        matches!(self, Self::Name(own) if own == name)
-            || self.children().iter().any(|part| part.mentions(name))
+        matches!(self, Self::Name(own) if own == name) || self.children().iter().any(|part| part.mentions(name))
     }
 
     fn binding(&self) -> u8 {
@@ -134,12 +130,10 @@ impl Display for Expr {
                 (_, Self::Negate(a)) => write!(f, " - {}", Operand(a, 4)),
                 _ => write!(f, " + {}", Operand(term, 3)),
             }),
-            Self::Product(factors) => {
-                factors.iter().enumerate().try_for_each(|(place, factor)| match place {
-                    0 => Operand(factor, 4).fmt(f),
-                    _ => write!(f, "*{}", Operand(factor, 5)),
-                })
-            }
+            Self::Product(factors) => factors.iter().enumerate().try_for_each(|(place, factor)| match place {
+                0 => Operand(factor, 4).fmt(f),
+                _ => write!(f, "*{}", Operand(factor, 5)),
+            }),
             Self::Quotient(a, b) => write!(f, "{}/{}", Operand(a, 4), Operand(b, 5)),
             Self::Power(a, b) => write!(f, "{}^{}", Operand(a, 6), Operand(b, 6)),
             Self::Call(name, arguments) => write!(f, "{name}({})", list(arguments, ", ")),

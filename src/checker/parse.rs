@@ -97,8 +97,7 @@ impl<'a> Parser<'a> {
                 factors.push(self.power()?);
             } else if self.eat("/") {
                 self.descend()?;
-                factors =
-                    vec![Expr::Quotient(Box::new(gather(factors, Expr::Product)), Box::new(self.power()?))];
+                factors = vec![Expr::Quotient(Box::new(gather(factors, Expr::Product)), Box::new(self.power()?))];
             } else {
                 self.depth = depth;
                 return Ok(gather(factors, Expr::Product));
