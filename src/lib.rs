@@ -1,7 +1,38 @@
 //! A proof-checked exact-arithmetic verifier for the formulas of geometric mechanics.
+//!
+//! [`audit`] gives a verdict on every claim of an audit file, [`compute`] evaluates a formula in the
+//! file's system, and [`check`] replays a certificate. They take and return text, and do no I/O.
+//! No verdict or value is returned that the checker has not accepted.
 
+#[cfg(feature = "prover")]
+mod api;
 #[cfg(feature = "prover")]
 mod audit;
 mod checker;
 #[cfg(feature = "prover")]
+mod cli;
+#[cfg(feature = "prover")]
+mod pending;
+#[cfg(feature = "prover")]
+mod pipeline;
+#[cfg(feature = "prover")]
+mod report;
+#[cfg(feature = "prover")]
+mod rewrite;
+#[cfg(feature = "prover")]
 mod syntax;
+
+#[cfg(feature = "prover")]
+use pending::prover;
+
+#[cfg(feature = "prover")]
+pub use {
+    api::{Accepted, Claim, Error, ErrorKind, Options, Report, Value, audit, check, check_against, compute},
+    audit::Verdict,
+    report::Format,
+};
+
+/// The `anholon` program. It is no part of the library's interface.
+#[cfg(feature = "prover")]
+#[doc(hidden)]
+pub use cli::main as command_line;

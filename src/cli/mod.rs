@@ -1,0 +1,158 @@
+//! The `anholon` program: the only code that reads files or writes output.
+
+mod arguments;
+mod files;
+mod templates;
+mod terminal;
+
+use std::cmp::Reverse;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use rayon::prelude::*;
+
+use crate::checker::limits::{CERTIFICATE_BYTES, STACK_BYTES};
+use crate::pipeline::{self, FILE_BYTES, Loaded, checker};
+use crate::report::model::{Failure, FileReport};
+use crate::report::prose::{counted, printable};
+use crate::report::text::{self, Style};
+use crate::report::{Findings, Format, Status, certificate, json};
+use arguments::{Arguments, Command, ValueFormat};
+use files::Input;
+use terminal::{Progress, fail, print};
+
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let status = checker::on_large_stack(|| match command {
+        Command::Audit(arguments) => on_threads(|| audit(&arguments)),
+        Command::Compute(arguments) => compute(&arguments).unwrap_or_else(|failure| complain(&failure)),
+        Command::Check(arguments) => on_threads(|| check(&arguments).unwrap_or_else(|failure| complain(&failure))),
+        Command::Draft(arguments) => draft(&arguments).unwrap_or_else(|failure| complain(&failure)),
+        Command::Init { template } => print(template.text),
+        Command::Schema => print(&json::pretty(&crate::audit::schema())),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "anholon", &mut script);
+            print(&String::from_utf8_lossy(&script))
+        }
+    });
+    ExitCode::from(status as u8)
+}
+
+fn on_threads(work: impl FnOnce() -> Status + Send) -> Status {
+    match rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build() {
+        Ok(threads) => threads.install(work),
+        Err(error) => fail(&format!("cannot start the threads: {error}; set RAYON_NUM_THREADS to use fewer")),
+    }
+}
+
+/// Works on the files in parallel, the largest first, and gives the results in the files' order.
+fn for_each_file<T: Send, R: Send>(
+    inputs: &[Input],
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(&Input, T) -> Result<R, Failure> + Sync,
+) -> Vec<Result<R, Failure>> {
+    let mut jobs: Vec<_> = inputs.iter().zip(items).enumerate().collect();
+    jobs.sort_by_cached_key(|(_, (input, _))| Reverse(input.size()));
+    let run = |(place, (input, item)): (usize, (&Input, T))| {
+        let crashed = |_| Err(Failure::new(&input.name(), "anholon crashed on this file, which is a bug", Status::Bug));
+        (place, catch_unwind(AssertUnwindSafe(|| work(input, item))).unwrap_or_else(crashed))
+    };
+    let mut results: Vec<_> = jobs.into_iter().par_bridge().map(run).collect();
+    results.sort_by_key(|(place, _)| *place);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+fn read(input: &Input, limit: usize) -> Result<String, Failure> {
+    input.read(limit).map_err(|why| Failure::new(&input.name(), why, Status::Unusable))
+}
+
+fn load(input: &Input) -> Result<Loaded, Failure> {
+    pipeline::load(&input.name(), &read(input, FILE_BYTES)?)
+}
+
+fn complain(failure: &Failure) -> Status {
+    terminal::print_aside(&text::failure(failure, Style { colour: terminal::colour(&io::stderr()), verbose: false }));
+    failure.status
+}
+
+fn audit(arguments: &arguments::Audit) -> Status {
+    let inputs = files::gather(&arguments.paths, "toml");
+    let loaded = for_each_file(&inputs, &inputs, |input, _| load(input));
+    let progress = Progress::new(loaded.iter().flatten().map(|file| file.audit.statement.claims.len()).sum());
+    let advance = || progress.advance();
+    let results = progress
+        .during(|| for_each_file(&inputs, loaded, |_, file| pipeline::audit(file?, arguments.timeout, &advance)));
+    let saved = arguments.certificates.as_ref().map_or(Status::Expected, |folder| save(folder, &inputs, &results));
+
+    let mut findings = Findings::default();
+    for result in results {
+        match result {
+            Ok(file) => findings.files.push(file),
+            Err(failure) => findings.failures.push(failure),
+        }
+    }
+    // Any other format is probably on its way to a file.
+    if arguments.format != Format::Text {
+        findings.failures.iter().for_each(|failure| _ = complain(failure));
+        if findings.failures.is_empty() && findings.claims().next().is_none() {
+            fail("there is no claim to audit");
+        }
+    }
+    let style = Style { colour: terminal::colour(&io::stdout()), verbose: arguments.verbose };
+    print(&findings.render(arguments.format, style)).max(findings.status()).max(saved)
+}
+
+fn save(folder: &Path, inputs: &[Input], results: &[Result<FileReport, Failure>]) -> Status {
+    let write = |(name, result): (_, &Result<FileReport, Failure>)| {
+        let path = folder.join::<std::path::PathBuf>(name);
+        let error = files::write_atomically(&path, &certificate::to_json(&result.as_ref().ok()?.certificate)).err()?;
+        Some(fail(&format!("cannot write {}: {error}", path.display())))
+    };
+    files::certificate_paths(inputs).into_iter().zip(results).filter_map(write).max().unwrap_or(Status::Expected)
+}
+
+fn compute(arguments: &arguments::Compute) -> Result<Status, Failure> {
+    let file = load(&Input::named(&arguments.file))?;
+    let value = Progress::new(1).during(|| pipeline::compute(file, &arguments.expression, arguments.timeout))?;
+    Ok(print(&match arguments.format {
+        ValueFormat::Text => value.text(),
+        ValueFormat::Latex => value.latex(),
+        ValueFormat::Json => value.json(),
+    }))
+}
+
+fn check(arguments: &arguments::Check) -> Result<Status, Failure> {
+    let against = arguments.against.as_ref().map(|path| load(&Input::named(path))).transpose()?;
+    let inputs = files::gather(&arguments.paths, "json");
+    let replay = |input: &Input, _| {
+        let (certificate, checked) =
+            pipeline::check(&input.name(), &read(input, CERTIFICATE_BYTES)?, against.as_ref())?;
+        let statement = if arguments.show { checker::show(&certificate, &checked) } else { String::new() };
+        let summary = format!("{}: accepted, {}", input.name(), checker::summary(&checked));
+        let remark = against.as_ref().map(agreement).unwrap_or_default();
+        Ok(statement.lines().chain([&*(summary + &remark)]).map(|line| printable(line) + "\n").collect::<String>())
+    };
+    let results = Progress::new(1).during(|| for_each_file(&inputs, &inputs, replay));
+    let statuses = results.iter().map(|result| result.as_ref().map_or_else(complain, |accepted| print(accepted)));
+    Ok(statuses.max().unwrap_or(Status::Unusable))
+}
+
+/// A claim that cannot be read is in no statement, so a certificate says nothing of it.
+fn agreement(file: &Loaded) -> String {
+    let unread = file.audit.claims.iter().filter(|claim| matches!(claim.status, crate::audit::Status::Invalid(_)));
+    let but = match unread.count() {
+        0 => String::new(),
+        count => format!(", less {} that cannot be read", counted(count, "claim")),
+    };
+    format!("; its statement is that of {}{but}", file.source.name)
+}
+
+fn draft(arguments: &arguments::Draft) -> Result<Status, Failure> {
+    let _notation = load(&Input::named(&arguments.notation))?;
+    let _paper = read(&Input::named(&arguments.paper), FILE_BYTES)?;
+    Ok(fail(&format!("draft is not connected yet ({:?})", arguments.lines)))
+}

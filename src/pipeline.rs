@@ -1,0 +1,179 @@
+//! From text to findings: read, prove, and replay the finished certificate from nothing.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use crate::audit::{self, Audit, Diagnostic, FileClaim, Span};
+use crate::checker::certificate::Certificate;
+use crate::checker::expr::Expr;
+use crate::checker::fault::{Fault, FaultKind};
+use crate::checker::statement::{Assertion, Claim, Statement};
+use crate::checker::verdict::Judgement;
+pub use crate::pending::checker::{self, Checked};
+use crate::prover;
+use crate::report::Status;
+use crate::report::certificate::differences;
+use crate::report::model::{ClaimReport, Correction, Dimensions, Failure, FileReport, Finding};
+use crate::report::source::Source;
+use crate::report::value::Value;
+
+/// The size of an audit file or of a paper's LaTeX.
+pub const FILE_BYTES: usize = 8 << 20;
+
+/// The places shown in which two statements differ.
+const DIFFERENCES: usize = 10;
+
+/// An audit file that can be used.
+pub struct Loaded {
+    pub source: Source,
+    pub audit: Audit,
+}
+
+pub fn load(name: &str, text: &str) -> Result<Loaded, Failure> {
+    if text.len() > FILE_BYTES {
+        return Err(Failure::new(name, format!("the file is past the limit of {FILE_BYTES} bytes"), Status::Unusable));
+    }
+    let source = Source::new(name, text);
+    match audit::load(text) {
+        Ok(audit) => Ok(Loaded { source, audit }),
+        Err(diagnostics) => Err(Failure { source, diagnostics, status: Status::Unusable }),
+    }
+}
+
+/// The time limit ends the search. What was proved by then is still replayed, which is no more work.
+pub fn audit(file: Loaded, timeout: Duration, progress: &(dyn Fn() + Sync)) -> Result<FileReport, Failure> {
+    let Loaded { source, audit } = file;
+    let options = prover::Options { deadline: deadline(timeout), witnesses: &audit.witnesses, progress };
+    let prover::Outcome { certificate, failures } = prover::prove(&audit.statement, &options);
+    if certificate.statement != audit.statement {
+        return Err(bug(&source.name, "its statement is not the file's"));
+    }
+    let checked = checker::check(&certificate, None).map_err(|fault| bug(&source.name, fault))?;
+    let mut results = Results { audit: &audit, judgements: checked.judgements, failures };
+    let claims = audit.claims.iter().map(|claim| results.report(claim)).collect();
+    Ok(FileReport { source, audit, claims, definitions: checked.definitions, certificate })
+}
+
+fn deadline(timeout: Duration) -> Option<Instant> {
+    Instant::now().checked_add(timeout)
+}
+
+pub fn bug(name: &str, why: impl std::fmt::Display) -> Failure {
+    let mut failure = Failure::new(name, format!("the checker rejected anholon's own proof: {why}"), Status::Bug);
+    failure.diagnostics[0].hint = Some("this is a bug in anholon; please report it with the audit file".into());
+    failure
+}
+
+/// What became of each claim of a statement.
+struct Results<'a> {
+    audit: &'a Audit,
+    judgements: Vec<Option<Judgement>>,
+    failures: BTreeMap<usize, Fault>,
+}
+
+impl Results<'_> {
+    fn report(&mut self, claim: &FileClaim) -> ClaimReport {
+        let (finding, positions) = match &claim.status {
+            audit::Status::Stated(positions) => (self.finding(positions.printed, &claim.span), Some(*positions)),
+            audit::Status::Unchecked(reason) => (Finding::Unchecked(reason.clone()), None),
+            audit::Status::Invalid(diagnostic) => (Finding::Invalid(diagnostic.clone()), None),
+        };
+        let statement = &self.audit.statement;
+        let stated = positions.map(|positions| &statement.claims[positions.printed]);
+        let given_printed = positions.and_then(|positions| positions.given_printed).zip(claim.follows_from.clone());
+        let corrected = positions.and_then(|positions| positions.corrected).zip(claim.corrected.as_ref());
+        ClaimReport {
+            id: claim.id.clone(),
+            at: claim.at.clone(),
+            note: claim.note.clone(),
+            is_conclusion: claim.conclusion,
+            span: claim.span.clone(),
+            expected: claim.expect,
+            asserts: stated.map(|stated| stated.asserts.clone()),
+            restrictions: stated.map(|stated| stated.restrictions.clone()).unwrap_or_default(),
+            given: stated.map(|stated| stated.given.clone()).unwrap_or_default(),
+            variant: claim.variant.clone(),
+            dimensions: stated.and_then(|stated| dimensions(statement, stated)),
+            finding,
+            given_printed: given_printed.map(|(position, variant)| (variant, self.finding(position, &claim.span))),
+            correction: corrected.map(|(position, written)| Correction {
+                span: written.span.clone(),
+                formula: written.read_as.clone(),
+                finding: self.finding(position, &written.span),
+            }),
+            diagnosis: None,
+            samples: None,
+        }
+    }
+
+    fn finding(&mut self, position: usize, span: &Span) -> Finding {
+        if let Some(judgement) = self.judgements.get_mut(position).and_then(Option::take) {
+            return Finding::Judged(Box::new(judgement));
+        }
+        match self.failures.remove(&position) {
+            Some(fault) if fault.kind == FaultKind::Invalid => {
+                Finding::Invalid(Diagnostic::new(self.audit.locate(position, &fault), fault.message))
+            }
+            Some(fault) => Finding::Undecided(Diagnostic::new(span.clone(), fault.message)),
+            None => Finding::Undecided(Diagnostic::new(span.clone(), "no proof was found")),
+        }
+    }
+}
+
+/// A claim about arbitrary functions is a theorem, but only in the dimensions of its file.
+fn dimensions(statement: &Statement, claim: &Claim) -> Option<Dimensions> {
+    let coordinates = statement.symbols.coordinates.len();
+    let variant = claim.variant.as_ref().and_then(|name| statement.variants.get(name));
+    let length = |key: &str| match variant.and_then(|variant| variant.system.get(key)).or(statement.system.get(key)) {
+        Some(Expr::Array(items)) => Some(items.len()),
+        _ => None,
+    };
+    let rank = length("constraints").and_then(|count| coordinates.checked_sub(count)).or(length("distribution_metric"));
+    (coordinates > 0 && !statement.symbols.functions.is_empty()).then_some(Dimensions { coordinates, rank })
+}
+
+/// The value shown is the one in the replayed certificate.
+pub fn compute(file: Loaded, text: &str, timeout: Duration) -> Result<Value, Failure> {
+    let Loaded { source, audit } = file;
+    let in_expression = |diagnostic, status| Failure {
+        source: Source::new("the expression", text),
+        diagnostics: vec![diagnostic],
+        status,
+    };
+    let expression = audit.read(text).map_err(|diagnostic| in_expression(diagnostic, Status::Unusable))?;
+    let prover::Computed { found, certificate, .. } =
+        match prover::compute(&audit.statement, &expression, deadline(timeout)) {
+            Ok(computed) => computed,
+            Err(fault) => {
+                let status = if fault.kind == FaultKind::Invalid { Status::Unusable } else { Status::Unexpected };
+                let in_file = fault.origin.is_some().then(|| audit.locate(audit.statement.claims.len(), &fault));
+                return Err(match in_file {
+                    Some(span) => Failure { source, diagnostics: vec![Diagnostic::new(span, fault.message)], status },
+                    None => in_expression(Diagnostic::new(0..text.len(), fault.message), status),
+                });
+            }
+        };
+    let checked = checker::check(&certificate, None).map_err(|fault| bug(&source.name, fault))?;
+    let is_asked =
+        |claim: &Claim| matches!(&claim.asserts, Assertion::Equal { quantity, .. } if *quantity == expression);
+    let position = certificate.statement.claims.iter().position(is_asked);
+    let judgement = position.and_then(|position| checked.judgements.into_iter().nth(position).flatten());
+    let judgement = judgement.ok_or_else(|| bug(&source.name, "it gives the expression no value"))?;
+    Ok(Value { expression, judgement, found, audit, certificate })
+}
+
+/// Replays a certificate, after comparing its statement with an audit file's if there is one.
+pub fn check(name: &str, text: &str, against: Option<&Loaded>) -> Result<(Certificate, Checked), Failure> {
+    let rejected = |why: String| Failure::new(name, format!("rejected: {why}"), Status::Unexpected);
+    let certificate = checker::read(text).map_err(|fault| Failure::new(name, fault.message, Status::Unusable))?;
+    if let Some(file) = against {
+        let places = differences(&certificate.statement, &file.audit.statement);
+        if !places.is_empty() {
+            let mut failure = rejected(format!("its statement is not that of {}", file.source.name));
+            failure.diagnostics[0].hint = Some(places[..places.len().min(DIFFERENCES)].join("\n"));
+            return Err(failure);
+        }
+    }
+    let checked = checker::check(&certificate, None).map_err(|fault| rejected(fault.message))?;
+    Ok((certificate, checked))
+}
