@@ -5,6 +5,8 @@
 //! No verdict or value is returned that the checker has not accepted.
 
 #[cfg(feature = "prover")]
+mod algebra;
+#[cfg(feature = "prover")]
 mod api;
 #[cfg(feature = "prover")]
 mod audit;

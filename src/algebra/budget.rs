@@ -1,0 +1,42 @@
+//! A bound on the work of a search.
+
+use std::time::Instant;
+
+/// The work allowed has been done, or the deadline has passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exhausted;
+
+/// A unit of work is about one operation on a term. The count does not depend on the machine.
+#[derive(Debug)]
+pub struct Budget {
+    left: usize,
+    deadline: Option<Instant>,
+    since_look: usize,
+}
+
+/// The work between two looks at the clock.
+const LOOK_EVERY: usize = 20_000;
+
+impl Budget {
+    pub fn new(work: usize, deadline: Option<Instant>) -> Self {
+        Self { left: work, deadline, since_look: 0 }
+    }
+
+    /// To be called before the work is done, so that a step that is too large is never begun.
+    pub fn spend(&mut self, work: usize) -> Result<(), Exhausted> {
+        self.left = self.left.saturating_sub(work);
+        self.since_look = self.since_look.saturating_add(work);
+        if self.since_look >= LOOK_EVERY {
+            self.since_look = 0;
+            if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                self.left = 0;
+            }
+        }
+        if self.left == 0 { Err(Exhausted) } else { Ok(()) }
+    }
+
+    /// Pays for operations on machine words, which are cheaper than those on terms.
+    pub(super) fn spend_words(&mut self, operations: usize) -> Result<(), Exhausted> {
+        self.spend(operations / 8 + 1)
+    }
+}
