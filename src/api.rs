@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::audit::Verdict;
 use crate::checker::certificate::Certificate;
 use crate::pipeline::{self, Checked, Loaded, checker};
-use crate::report::model::{ClaimReport, Failure, verdict_of};
+use crate::report::model::{ClaimReport, Failure, FileReport, verdict_of};
 use crate::report::text::{self, Style};
 use crate::report::{Findings, Format, Status, certificate, diagnosis, value};
 
@@ -60,7 +60,7 @@ impl Options {
 pub fn audit(file: &str, options: &Options) -> Result<Report, Error> {
     let audited =
         checker::on_large_stack(|| pipeline::audit(pipeline::load(&options.name, file)?, options.timeout, &|| {}));
-    Ok(Report(Findings { files: vec![audited?], failures: Vec::new() }))
+    Ok(Report(audited?))
 }
 
 /// Evaluates a formula with an audit file's symbols, system and definitions.
@@ -96,28 +96,38 @@ fn replay(text: &str, against: Option<&Loaded>) -> Result<Accepted, Error> {
 
 /// The verdicts on one audit file.
 #[derive(Debug)]
-pub struct Report(Findings);
+pub struct Report(FileReport);
 
 impl Report {
     /// The file's claims, in order.
     pub fn claims(&self) -> impl Iterator<Item = Claim<'_>> {
-        self.0.claims().map(|claim| Claim { report: self, claim })
+        self.0.claims.iter().map(|claim| Claim { report: self, claim })
     }
 
     /// Whether there is a claim, every claim has its expected verdict, and every `corrected` verifies.
     pub fn is_as_expected(&self) -> bool {
-        self.0.status() == Status::Expected
+        findings([self]).status() == Status::Expected
     }
 
     /// What `anholon audit --format` prints.
     pub fn render(&self, format: Format) -> String {
-        checker::on_large_stack(|| self.0.render(format, Style::default()))
+        Self::render_all([self], format)
+    }
+
+    /// One document on several files.
+    pub fn render_all<'a>(reports: impl IntoIterator<Item = &'a Self>, format: Format) -> String {
+        let findings = findings(reports);
+        checker::on_large_stack(|| findings.render(format, Style::default()))
     }
 
     /// The certificate, as JSON.
     pub fn certificate(&self) -> String {
-        certificate::to_json(&self.0.files[0].certificate)
+        certificate::to_json(&self.0.certificate)
     }
+}
+
+fn findings<'a>(reports: impl IntoIterator<Item = &'a Report>) -> Findings<'a> {
+    Findings { files: reports.into_iter().map(|report| &report.0).collect(), failures: Vec::new() }
 }
 
 /// One claim of a [`Report`]. Formulas are in plain syntax, and [`Format::Json`] has every other detail.
@@ -160,7 +170,7 @@ impl<'a> Claim<'a> {
 
     /// How a refuted value differs from the right one, if that is simple to say.
     pub fn diagnosis(&self) -> Option<String> {
-        diagnosis::explain(&self.report.0.files[0], self.claim).map(|prose| prose.to_string())
+        diagnosis::explain(&self.report.0, self.claim).map(|prose| prose.to_string())
     }
 
     /// Why there is no verdict, or what fails.

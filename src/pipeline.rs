@@ -102,7 +102,7 @@ impl Results<'_> {
                 finding: self.finding(position, &written.span),
             }),
             diagnosis: None,
-            samples: None,
+            printed_value: None,
         }
     }
 

@@ -89,7 +89,7 @@ fn audit(arguments: &arguments::Audit) -> Status {
     let saved = arguments.certificates.as_ref().map_or(Status::Expected, |folder| save(folder, &inputs, &results));
 
     let mut findings = Findings::default();
-    for result in results {
+    for result in &results {
         match result {
             Ok(file) => findings.files.push(file),
             Err(failure) => findings.failures.push(failure),

@@ -1,6 +1,6 @@
 //! Diagnoses in words.
 
-use super::model::{ClaimReport, FileReport};
+use super::model::{ClaimReport, FileReport, component_label};
 use super::prose::Prose;
 use crate::audit::Verdict;
 use crate::prover::diagnosis::Cause;
@@ -14,7 +14,7 @@ pub fn explain(file: &FileReport, claim: &ClaimReport) -> Option<Prose> {
         };
         origin.text(", and holds in the variant ").code(variant)
     });
-    let own = claim.diagnosis.as_ref().map(|diagnosis| in_words(&diagnosis.cause));
+    let own = claim.diagnosis.as_ref().map(|diagnosis| in_words(&diagnosis.cause, claim));
     let parts: Vec<Prose> = own.into_iter().chain(inherited).collect();
     (!parts.is_empty()).then(|| Prose::join(parts, "; "))
 }
@@ -28,7 +28,7 @@ pub fn origin<'a>(file: &'a FileReport, claim: &ClaimReport) -> Option<&'a Claim
     file.claims.iter().find(is_origin).filter(|origin| origin.id != claim.id)
 }
 
-fn in_words(cause: &Cause) -> Prose {
+fn in_words(cause: &Cause, claim: &ClaimReport) -> Prose {
     let formula = |formula| Prose::default().formula(formula);
     match cause {
         Cause::Sign => Prose::new("the sign is wrong"),
@@ -43,13 +43,17 @@ fn in_words(cause: &Cause) -> Prose {
         }
         Cause::OtherComponent(component) => Prose::new("the printed value is that of ").formula(component),
         Cause::Order => Prose::new("the components are right, in the wrong order"),
+        Cause::Exchanged(first, second) => formula(first).text(" and ").formula(second).text(" are exchanged"),
         Cause::Transposed(first, second) => Prose::new(format!(
-            "it holds with indices {first} and {second} exchanged, as does every printed value of this quantity, \
-             so the convention may differ"
+            "it holds with indices {} and {} exchanged, which may be another convention",
+            first + 1,
+            second + 1
         )),
-        Cause::Opposite => Prose::new(
-            "it holds with the opposite sign, as does every printed value of this quantity, so the convention may differ",
-        ),
-        Cause::Several(causes) => Prose::join(causes.iter().map(in_words), ", and "),
+        Cause::Opposite => Prose::new("it holds with the opposite sign, which may be another convention"),
+        Cause::InEntry(place, cause) => {
+            let label = claim.components().get(*place).map_or_else(|| (place + 1).to_string(), component_label);
+            Prose::new(format!("in component {label}, ")).then(in_words(cause, claim))
+        }
+        Cause::Several(causes) => Prose::join(causes.iter().map(|cause| in_words(cause, claim)), ", and "),
     }
 }

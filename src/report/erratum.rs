@@ -1,8 +1,8 @@
 //! The outline that the HTML, LaTeX and Markdown reports share: errors with their consequences, then
 //! the conclusions, then what is left open.
 
-use super::diagnosis;
-use super::model::{ClaimReport, FileReport, component_label, witness};
+use super::{Findings, diagnosis};
+use super::model::{ClaimReport, FileReport, component_label, tally, verdict_of, witness};
 use super::prose::Prose;
 use super::value::indexed;
 use crate::audit::Verdict;
@@ -90,7 +90,7 @@ pub fn changes(claim: &ClaimReport) -> Vec<Change> {
             right: entry(&repaired).or(component.computed.clone())?,
         })
     };
-    let is_wrong = |(_, component): &(usize, &Component)| super::model::verdict_of(component.truth) == Verdict::Refuted;
+    let is_wrong = |(_, component): &(usize, &Component)| verdict_of(component.truth) == Verdict::Refuted;
     components.iter().enumerate().filter(is_wrong).filter_map(change).take(COMPONENTS).collect()
 }
 
@@ -153,9 +153,24 @@ pub enum Block<'a> {
     List(Vec<Prose>),
 }
 
-pub fn blocks(file: &FileReport) -> Vec<Block<'_>> {
+/// The blocks of each file with something to say, then a list of the others, each with the file that it is about.
+pub fn document<'a>(findings: &Findings<'a>) -> Vec<(&'a FileReport, Vec<Block<'a>>)> {
+    let is_quiet = |file: &&FileReport| {
+        let Outline { errors, conclusions, open } = outline(file);
+        findings.files.len() > 1 && errors.is_empty() && conclusions.is_empty() && open.is_empty()
+    };
+    let (quiet, others): (Vec<&FileReport>, Vec<_>) = findings.files.iter().copied().partition(is_quiet);
+    let item = |file: &&FileReport| {
+        let source = file.audit.source.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
+        Prose::new(format!("{}{source}. {}.", file.heading(), tally(&file.claims)))
+    };
+    let list = || vec![Block::Heading("No error found"), Block::List(quiet.iter().map(item).collect())];
+    others.into_iter().map(|file| (file, blocks(file))).chain(quiet.first().map(|file| (*file, list()))).collect()
+}
+
+fn blocks(file: &FileReport) -> Vec<Block<'_>> {
     let Outline { errors, conclusions, open } = outline(file);
-    let about = file.audit.source.iter().cloned().chain([super::model::tally(&file.claims)]);
+    let about = file.audit.source.iter().cloned().chain([tally(&file.claims)]);
     let about = Prose::join(about.map(|text| Prose::new(text).sentence()), " ");
     let mut blocks = vec![Block::Heading(file.heading()), Block::Paragraph(about)];
     let describe = |claim| {
@@ -179,9 +194,9 @@ pub fn blocks(file: &FileReport) -> Vec<Block<'_>> {
 }
 
 /// The opening paragraph: the totals, the method, and any file that gave no verdicts.
-pub fn preface(findings: &super::Findings) -> Prose {
+pub fn preface(findings: &Findings) -> Prose {
     let missing =
         findings.failures.iter().map(|file| Prose::default().code(&file.source.name).text(" could not be audited."));
-    let opening = Prose::new(format!("This audit covers {}. {METHOD}", super::model::tally(findings.claims())));
+    let opening = Prose::new(format!("This audit covers {}. {METHOD}", tally(findings.claims())));
     Prose::join([opening].into_iter().chain(missing), " ")
 }

@@ -194,8 +194,8 @@ impl<'a> Builder<'a> {
             statement: if is_refuted { Vec::new() } else { statement },
             changes: if is_refuted { erratum::changes(claim).into_iter().map(change).collect() } else { Vec::new() },
             remarks: remarks.iter().map(|remark| self.prose(remark)).collect(),
-            plot: (claim.samples.as_ref())
-                .and_then(|samples| Some((self.math(&Expr::name(&samples.variable), ""), plot(samples)?))),
+            plot: plot(claim, &self.file.audit.statement.symbols.coordinates)
+                .map(|(variable, plot)| (self.math(&Expr::name(variable), ""), plot)),
             grid: grid("", &cells.collect()),
         }
     }

@@ -134,7 +134,7 @@ struct Component<'a> {
 
 pub fn render(findings: &Findings) -> String {
     let mut audits: Vec<Audit> =
-        findings.files.iter().map(audit).chain(findings.failures.iter().map(failure)).collect();
+        findings.files.iter().copied().map(audit).chain(findings.failures.iter().copied().map(failure)).collect();
     audits.sort_by_key(|audit| std::path::Path::new(audit.file));
     let [verified, refuted, undecided, invalid, unchecked] =
         model::VERDICTS.map(|verdict| findings.claims().filter(|claim| claim.verdict() == verdict).count());

@@ -19,9 +19,9 @@ const SIGNS: &str = "∇nabla ∂partial ⊥perp ≠neq ≤leq ≥geq ∈in ⊂s
 
 pub fn render(findings: &Findings) -> String {
     let mut parts = vec![PREAMBLE.to_owned(), prose(&erratum::preface(findings), &Typesetter::default())];
-    for file in &findings.files {
+    for (file, blocks) in erratum::document(findings) {
         let typesetter = Typesetter::new(&file.audit);
-        parts.extend(erratum::blocks(file).iter().map(|part| block(part, &typesetter)));
+        parts.extend(blocks.iter().map(|part| block(part, &typesetter)));
     }
     parts.push("\\end{document}\n".into());
     parts.join("\n\n")

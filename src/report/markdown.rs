@@ -7,9 +7,9 @@ use super::typeset::Typesetter;
 
 pub fn render(findings: &Findings) -> String {
     let mut parts = vec!["# Errata".to_owned(), prose(&erratum::preface(findings), &Typesetter::default())];
-    for file in &findings.files {
+    for (file, blocks) in erratum::document(findings) {
         let typesetter = Typesetter::new(&file.audit);
-        parts.extend(erratum::blocks(file).iter().map(|part| block(part, &typesetter)));
+        parts.extend(blocks.iter().map(|part| block(part, &typesetter)));
     }
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n") + "\n"

@@ -53,12 +53,12 @@ pub enum Status {
 
 /// The reports on some files, in the order in which they are shown.
 #[derive(Debug, Default)]
-pub struct Findings {
-    pub files: Vec<FileReport>,
-    pub failures: Vec<Failure>,
+pub struct Findings<'a> {
+    pub files: Vec<&'a FileReport>,
+    pub failures: Vec<&'a Failure>,
 }
 
-impl Findings {
+impl Findings<'_> {
     pub fn claims(&self) -> impl Iterator<Item = &model::ClaimReport> {
         self.files.iter().flat_map(|file| &file.claims)
     }

@@ -10,7 +10,7 @@ use crate::checker::certificate::Certificate;
 use crate::checker::expr::{Expr, Relation::Equal};
 use crate::checker::statement::Assertion;
 use crate::checker::verdict::{Component, Counterexample, Judgement, Truth};
-use crate::prover::diagnosis::{Cause, Samples};
+use crate::prover::diagnosis::Cause;
 
 pub const VERDICTS: [Verdict; 5] =
     [Verdict::Verified, Verdict::Refuted, Verdict::Undecided, Verdict::Invalid, Verdict::Unchecked];
@@ -60,7 +60,8 @@ pub struct ClaimReport {
     pub given_printed: Option<(String, Finding)>,
     pub correction: Option<Correction>,
     pub diagnosis: Option<Diagnosis>,
-    pub samples: Option<Samples>,
+    /// A refuted formula in symbols alone, for the plot. No verdict rests on it.
+    pub printed_value: Option<Expr>,
 }
 
 /// Only a `Judgement`, which only the checker makes, is shown as verified or refuted.
