@@ -1,10 +1,10 @@
 //! The outline that the HTML, LaTeX and Markdown reports share: errors with their consequences, then
 //! the conclusions, then what is left open.
 
-use super::{Findings, diagnosis};
 use super::model::{ClaimReport, FileReport, component_label, tally, verdict_of, witness};
 use super::prose::Prose;
 use super::value::indexed;
+use super::{Findings, diagnosis};
 use crate::audit::Verdict;
 use crate::checker::expr::Expr;
 use crate::checker::verdict::Component;
