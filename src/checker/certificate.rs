@@ -97,7 +97,7 @@ pub enum Evidence {
     },
     /// The entry's point refutes the property outright.
     Point,
-    /// `nowhere_zero`: the components do not all vanish.
+    /// `nowhere_zero`, and so `nonzero`: the components do not all vanish.
     NoZero(Derivation),
     /// `nonzero`: whatever the parameters, the value does not vanish at all these points of the variables.
     Samples {
@@ -184,7 +184,8 @@ pub enum Step {
     NonZero { of: Expr, otherwise: Derivation },
     /// The case `of <= 0` has its own derivation, so from here on `of > 0`.
     Positive { of: Expr, otherwise: Derivation },
-    /// `symbol - value` is a known zero, so the one may replace the other in what is known and in the goal.
+    /// `symbol - value` is a multiple of a known zero, so from here on every test is also made with the one
+    /// replaced by the other. The known zeros stay as they are.
     Substitute { symbol: String, value: Expr },
     /// A derivative of one of the `given` equations, numbered from 0 by component, becomes a known zero.
     Given { equation: usize, by: Vec<String> },

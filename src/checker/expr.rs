@@ -77,6 +77,15 @@ impl Expr {
         Self::Relation(relation, Box::new(left), Box::new(right))
     }
 
+    /// A name counts as a call with no arguments.
+    pub fn as_call(&self) -> Option<(&str, &[Self])> {
+        match self {
+            Self::Name(name) => Some((name, &[])),
+            Self::Call(name, arguments) => Some((name, arguments)),
+            _ => None,
+        }
+    }
+
     pub fn children(&self) -> Vec<&Self> {
         match self {
             Self::Number(_) | Self::Name(_) | Self::All | Self::Text(_) => Vec::new(),

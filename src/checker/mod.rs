@@ -1,9 +1,81 @@
-//! The trusted checker.
+//! The trusted checker. It derives every value from a certificate's statement, and believes nothing in its proof.
 
 pub mod certificate;
+pub mod eval;
 pub mod expr;
 pub mod fault;
 pub mod limits;
 pub mod parse;
+pub mod ring;
+pub mod rules;
+mod show;
 pub mod statement;
+pub mod theory;
 pub mod verdict;
+
+use std::collections::HashSet;
+use std::time::Instant;
+
+use self::certificate::{Certificate, FORMAT};
+use self::eval::Session;
+use self::fault::{Fault, Result, ensure};
+use self::limits::{CERTIFICATE_BYTES, STACK_BYTES, within};
+use self::ring::Ring;
+pub use self::show::{show, summary};
+use self::statement::Role;
+use self::verdict::Judgement;
+
+/// An accepted certificate.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    /// For each claim of the statement, and then each remark, its verdict if it has one.
+    pub judgements: Vec<Option<Judgement>>,
+    /// The text of the theories' definitions that the verdicts rest on.
+    pub definitions: Vec<String>,
+    /// How many of the claims are the statement's.
+    pub stated: usize,
+}
+
+pub fn read(json: &str) -> Result<Certificate> {
+    #[derive(serde::Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    within(json.len(), CERTIFICATE_BYTES, "bytes in a certificate")?;
+    let unreadable = |error| Fault::invalid(format!("this is not a certificate: {error}"));
+    let Version { format } = serde_json::from_str(json).map_err(unreadable)?;
+    ensure!(format == FORMAT, invalid, "this certificate has format {format}, and this checker reads format {FORMAT}");
+    serde_json::from_str(json).map_err(unreadable)
+}
+
+pub fn check(certificate: &Certificate, deadline: Option<Instant>) -> Result<Checked> {
+    let Certificate { format, statement, proof } = certificate;
+    ensure!(*format == FORMAT, invalid, "the format {format} is unknown");
+    let claims: Vec<_> = statement.claims.iter().chain(&proof.remarks).collect();
+    let stated: HashSet<_> = statement.claims.iter().map(|claim| (&claim.id, claim.role)).collect();
+    ensure!(stated.len() == statement.claims.len(), invalid, "two claims have the same id and role");
+    ensure!(proof.remarks.iter().all(|own| own.role == Role::Diagnosis), invalid, "a remark is not a diagnosis");
+    let mut checked = Checked { judgements: vec![None; claims.len()], definitions: Vec::new(), stated: stated.len() };
+    if proof.verdicts.is_empty() {
+        return Ok(checked);
+    }
+    let mut session = Session::new(statement, Ring::default())?;
+    (session.ring.meter.deadline, session.found) = (deadline, proof.found.clone());
+    session.take_hints(&proof.hints).map_err(|fault| fault.during("the hints"))?;
+    for entry in &proof.verdicts {
+        let free = checked.judgements.get_mut(entry.claim).filter(|judgement| judgement.is_none());
+        let free = free.ok_or_else(|| Fault::unproved(format!("claim {} is unknown or judged twice", entry.claim)))?;
+        let judgement = session.pose(claims[entry.claim]).and_then(|problem| session.judge(&problem, entry));
+        *free = Some(judgement.map_err(|fault| fault.during(format!("claim {:?}", claims[entry.claim].id)))?);
+    }
+    Ok(Checked { definitions: session.definitions_used(), ..checked })
+}
+
+/// Runs work that evaluates formulas, on a stack that is deep enough for the limits.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread = thread.map_err(|error| Fault::limit(format!("no thread could be started: {error}")))?;
+        thread.join().map_err(|panic| std::panic::resume_unwind(panic))
+    })
+}

@@ -1,0 +1,152 @@
+//! Looking up definitions, and evaluating each of their components on demand, once.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::indices::binder_name;
+use super::value::{Axis, Value, indices_at, volume};
+use super::{Env, Local, Session};
+use crate::checker::expr::Expr;
+use crate::checker::fault::{Fault, Origin, Result, ensure};
+use crate::checker::limits::{STORED_TERMS, within};
+use crate::checker::ring::{Conditions, Scalar};
+use crate::checker::theory::{Definition, Scope};
+
+/// An indexed definition with its arguments. A component that is `None` is being evaluated.
+pub(super) struct Instance<'a> {
+    definition: Definition<'a>,
+    env: Env<'a>,
+    axes: Vec<Axis>,
+    components: RefCell<FxHashMap<usize, Option<Scalar>>>,
+}
+
+#[derive(Clone)]
+pub(super) enum Source<'a> {
+    Whole(Value),
+    Lazy(Rc<Instance<'a>>),
+}
+
+/// A source with the conditions of its shape, or `None` while it is being evaluated.
+pub(super) type Memo<'a> = Option<(Source<'a>, Conditions)>;
+
+impl Source<'_> {
+    pub(super) fn axes(&self) -> &[Axis] {
+        match self {
+            Self::Whole(value) => &value.axes,
+            Self::Lazy(instance) => &instance.axes,
+        }
+    }
+}
+
+fn cycle(definition: &Definition) -> Fault {
+    Fault::invalid(format!("`{}` is defined in terms of itself", definition.name))
+}
+
+fn blame(definition: &Definition, fault: Fault) -> Fault {
+    let own = definition.scope == Scope::User;
+    if own { fault.arising_in(Origin::Definition(definition.name.into())) } else { fault }
+}
+
+impl<'a> Session<'a> {
+    /// The definition that a name or a call refers to. The user's names hide the theories' from the user,
+    /// and the theories never see them. A symbol does not hide a call.
+    pub fn definition<'e>(&self, formula: &'e Expr, env: &Env) -> Option<(Definition<'a>, &'e [Expr])> {
+        let (name, arguments) = formula.as_call()?;
+        let (bare, theory) = (matches!(formula, Expr::Name(_)), env.scope == Scope::Theory);
+        let hidden = |name| self.ring.functions.contains_key(name) || bare && self.symbols.contains_key(name);
+        if bare && env.local(name).is_some() || !theory && hidden(name) {
+            return None;
+        }
+        let own = self.world.user.get(name).filter(|own| !theory && (bare || !own.parameters.is_empty()));
+        let built_in = || self.theories.get(name).filter(|own| theory || !own.doc.is_empty());
+        Some((*own.or_else(|| self.world.overrides.get(name)).or_else(built_in)?, arguments))
+    }
+
+    /// The place in which a definition's body is evaluated.
+    pub fn bind<'e>(&mut self, definition: &Definition<'a>, arguments: &'e [Expr], env: &Env<'e>) -> Result<Env<'a>> {
+        let (name, count) = (definition.name, definition.parameters.len());
+        ensure!(arguments.len() == count, invalid, "`{name}` takes {count} argument(s), not {}", arguments.len());
+        let mut locals = Vec::new();
+        for (parameter, argument) in definition.parameters.iter().zip(arguments) {
+            let mut value = self.evaluate(argument, env)?;
+            // Equal integers then share one instance.
+            if let Some(integer) = value.scalar().ok().and_then(Scalar::as_integer) {
+                self.implicit.add(&std::mem::replace(&mut value, integer.into()).items[0].conditions);
+            }
+            locals.push((binder_name(parameter)?, Local::Argument(value)));
+        }
+        self.used.extend((definition.scope == Scope::Theory).then_some(name));
+        Ok(Env { scope: definition.scope, locals })
+    }
+
+    /// What a formula can be indexed into.
+    pub(super) fn source<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<Source<'a>> {
+        let Some((definition, arguments)) = self.definition(formula, env) else {
+            return self.evaluate(formula, env).map(Source::Whole);
+        };
+        ensure!(!definition.is_property(), invalid, "`{}` is a property, and belongs under `holds`", definition.name);
+        let inner = self.bind(&definition, arguments, env)?;
+        let values = inner.locals.iter().filter_map(|local| match &local.1 {
+            Local::Argument(value) => Some(value.clone()),
+            Local::Index(..) => None,
+        });
+        let key = (std::ptr::from_ref(definition.body), values.collect::<Vec<_>>());
+        if let Some(known) = self.world.memo.get(&key) {
+            let (source, conditions) = known.as_ref().ok_or_else(|| cycle(&definition))?;
+            self.implicit.add(conditions);
+            return Ok(source.clone());
+        }
+        self.world.memo.insert(key.clone(), None);
+        let outer = std::mem::take(&mut self.implicit);
+        let source = self.instantiate(definition, inner);
+        let conditions = self.implicit.clone();
+        self.implicit.add(&outer);
+        match &source {
+            Ok(source) => self.world.memo.insert(key, Some((source.clone(), conditions))),
+            Err(_) => self.world.memo.remove(&key),
+        };
+        source.map_err(|fault| blame(&definition, fault))
+    }
+
+    fn instantiate(&mut self, definition: Definition<'a>, env: Env<'a>) -> Result<Source<'a>> {
+        if definition.indices.is_empty() {
+            let value = self.evaluate(definition.body, &env)?;
+            return self.store(&value.items).map(|()| Source::Whole(value));
+        }
+        let axes = self.axes(definition.indices, definition.body, &env)?;
+        Ok(Source::Lazy(Rc::new(Instance { definition, env, axes, components: RefCell::default() })))
+    }
+
+    fn store(&mut self, scalars: &[Scalar]) -> Result<()> {
+        self.stored_terms += scalars.iter().map(|scalar| 4 + scalar.numerator.terms().len()).sum::<usize>();
+        within(self.stored_terms, STORED_TERMS, "terms in the values of definitions")
+    }
+
+    pub(super) fn component(&mut self, source: &Source<'a>, position: usize) -> Result<Scalar> {
+        let Instance { definition, env, axes, components } = match source {
+            Source::Whole(value) => return Ok(value.items[position].clone()),
+            Source::Lazy(instance) => &**instance,
+        };
+        if let Some(known) = components.borrow().get(&position) {
+            return known.clone().ok_or_else(|| cycle(definition));
+        }
+        components.borrow_mut().insert(position, None);
+        let inner = env.with(definition.indices, &indices_at(axes, position));
+        let value = inner.and_then(|inner| self.scalar(definition.body, &inner));
+        components.borrow_mut().remove(&position);
+        let value = value.map_err(|fault| blame(definition, fault))?;
+        self.store(std::slice::from_ref(&value))?;
+        components.borrow_mut().insert(position, Some(value.clone()));
+        Ok(value)
+    }
+
+    pub(super) fn whole(&mut self, source: Source<'a>) -> Result<Value> {
+        let Source::Whole(value) = source else {
+            let items = (0..volume(source.axes())?).map(|position| self.component(&source, position));
+            return Ok(Value { items: items.collect::<Result<_>>()?, axes: source.axes().to_vec() });
+        };
+        Ok(value)
+    }
+}

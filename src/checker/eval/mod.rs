@@ -1,0 +1,223 @@
+//! The evaluator: from a statement's formulas to scalars of the ring, each with its conditions.
+
+mod definitions;
+mod formulas;
+mod indices;
+mod matrix;
+mod operators;
+pub mod value;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use self::definitions::Memo;
+use self::value::Value;
+use super::certificate::{Found, Hints};
+use super::expr::Expr;
+use super::fault::{Fault, Origin, Result, ensure};
+use super::limits::STORED_TERMS;
+use super::parse::is_name;
+use super::ring::poly::Gen;
+use super::ring::{Conditions, Generator, Ring, Scalar};
+use super::statement::{Statement, Variant};
+use super::theory::{Definitions, Scope, THEORIES, definitions};
+
+/// A variant that gives the first of these keys drops the system's second.
+const REPLACES: [(&str, &str); 3] =
+    [("metric", "kinetic_energy"), ("kinetic_energy", "metric"), ("constraints", "dependent")];
+
+#[derive(Clone, Debug)]
+enum Local {
+    /// An index, and whether it runs over all of the slots that it fills.
+    Index(i64, bool),
+    Argument(Value),
+}
+
+/// Where a formula stands: its scope, and the names bound around it.
+#[derive(Clone, Debug)]
+pub struct Env<'e> {
+    pub scope: Scope,
+    locals: Vec<(&'e str, Local)>,
+}
+
+impl Env<'_> {
+    pub const USER: Self = Self { scope: Scope::User, locals: Vec::new() };
+    pub const THEORY: Self = Self { scope: Scope::Theory, locals: Vec::new() };
+    pub const PROOF: Self = Self { scope: Scope::Proof, locals: Vec::new() };
+
+    fn local(&self, name: &str) -> Option<&Local> {
+        self.locals.iter().rfind(|local| local.0 == name).map(|local| &local.1)
+    }
+}
+
+/// The system and the definitions of one variant, and the values found in it so far.
+#[derive(Default)]
+struct World<'a> {
+    name: String,
+    system: FxHashMap<&'a str, &'a Expr>,
+    user: Definitions<'a>,
+    overrides: Definitions<'a>,
+    memo: FxHashMap<(*const Expr, Vec<Value>), Memo<'a>>,
+    assumed: Option<Conditions>,
+}
+
+pub struct Session<'a> {
+    pub ring: Ring,
+    pub statement: &'a Statement,
+    pub found: BTreeMap<String, Found>,
+    /// The key of the system that a theory needed, and that neither the statement nor `found` has.
+    pub wanted: Option<String>,
+    /// The theories' definitions that have been evaluated.
+    used: BTreeSet<&'a str>,
+    pub symbols: FxHashMap<String, Gen>,
+    /// The symbols of each kind, in order.
+    pub lists: BTreeMap<&'static str, Rc<[Gen]>>,
+    theories: &'a Definitions<'a>,
+    world: World<'a>,
+    other_worlds: FxHashMap<String, World<'a>>,
+    /// The conditions of the values that the formula in hand has used as indices, ranges or tests.
+    implicit: Conditions,
+    depth: usize,
+    stored_terms: usize,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(statement: &'a Statement, mut ring: Ring) -> Result<Self> {
+        let declared = &statement.symbols;
+        let dotted = |dots| declared.coordinates.iter().map(|name| format!("{name}_{dots}")).collect();
+        let (mut symbols, mut lists) = (FxHashMap::default(), BTreeMap::new());
+        for (kind, names) in [
+            ("parameters", declared.parameters.clone()),
+            ("time", declared.time.iter().cloned().collect()),
+            ("coordinates", declared.coordinates.clone()),
+            ("rates", dotted("dot")),
+            ("second_rates", dotted("ddot")),
+            ("velocities", declared.velocities.clone()),
+            ("adjoints", declared.adjoints.clone()),
+            ("covectors", declared.covectors.clone()),
+        ] {
+            let declare = |name: String| {
+                ensure!(is_name(&name) && !name.starts_with('_'), invalid, "{name:?} cannot name a symbol");
+                let symbol = ring.intern(Generator::Symbol(name.clone()))?;
+                ensure!(symbols.insert(name.clone(), symbol).is_none(), invalid, "`{name}` is declared twice");
+                Ok(symbol)
+            };
+            lists.insert(kind, names.into_iter().map(declare).collect::<Result<_>>()?);
+        }
+        let distinct = |names: Vec<Option<&str>>| {
+            let all: Vec<Gen> = names.into_iter().map(|name| symbols.get(name?).copied()).collect::<Option<_>>()?;
+            (all.iter().collect::<BTreeSet<_>>().len() == all.len()).then_some(all)
+        };
+        let state = distinct(declared.state.iter().map(|name| Some(&name[..])).collect());
+        let state = state.filter(|state| state.starts_with(&lists["coordinates"] as &Rc<[Gen]>));
+        lists.insert("state", state.ok_or_else(|| Fault::invalid("the state must extend the coordinates"))?.into());
+        for function in &declared.functions {
+            let wrong = || Fault::invalid(format!("`{function}` is not a new function of distinct symbols"));
+            let (name, usual) = function.as_call().filter(|call| !symbols.contains_key(call.0)).ok_or_else(wrong)?;
+            let usual = distinct(usual.iter().map(|x| x.as_call().filter(|x| x.1.is_empty()).map(|x| x.0)).collect());
+            ring.functions.insert(name.into(), usual.ok_or_else(wrong)?).map_or(Ok(()), |_| Err(wrong()))?;
+        }
+        let theories = THEORIES.as_ref().map_err(Fault::clone)?;
+        let (found, wanted, used, world, other_worlds, implicit, depth, stored_terms) = Default::default();
+        let mut session = Self {
+            ring, statement, found, wanted, used, symbols, lists, theories, world, other_worlds, implicit, depth, stored_terms,
+        };
+        session.world = session.build(None)?;
+        Ok(session)
+    }
+
+    /// Factors come before the angles whose denominators they split, unless they have functions in them.
+    pub fn take_hints(&mut self, hints: &Hints) -> Result<()> {
+        fn has_call(formula: &Expr) -> bool {
+            matches!(formula, Expr::Call(..)) || formula.children().into_iter().any(has_call)
+        }
+        for late in [false, true] {
+            if late {
+                self.ring.angles = self.proof_scalars(&hints.angles)?;
+                self.ring.exponents = self.proof_scalars(&hints.exponents)?;
+            }
+            for factor in hints.factors.iter().filter(|factor| has_call(factor) == late) {
+                let poly = self.scalar(factor, &Env::PROOF)?.numerator;
+                poly.as_constant().map_or_else(|| self.ring.register(&poly).map(drop), |_| Ok(()))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn proof_scalars(&mut self, formulas: &[Expr]) -> Result<Vec<Scalar>> {
+        formulas.iter().map(|formula| self.scalar(formula, &Env::PROOF)).collect()
+    }
+
+    fn build(&self, name: Option<&str>) -> Result<World<'a>> {
+        static NO_CHANGE: Variant = Variant { system: BTreeMap::new(), define: Vec::new(), quantities: Vec::new() };
+        let variant = name.map_or(Some(&NO_CHANGE), |name| self.statement.variants.get(name));
+        let variant = variant.filter(|_| name != Some("")).ok_or_else(|| Fault::invalid("there is no such variant"))?;
+        let kept = |key: &str| REPLACES.iter().all(|&(new, old)| old != key || !variant.system.contains_key(new));
+        let system = self.statement.system.iter().filter(|entry| kept(entry.0)).chain(&variant.system);
+        let mut user = definitions(&self.statement.define, Scope::User)?;
+        user.extend(definitions(&variant.define, Scope::User)?);
+        let taken = user.keys().find(|&&name| self.symbols.contains_key(name) || self.ring.functions.contains_key(name));
+        ensure!(taken.is_none(), invalid, "`{}` is both declared and defined", taken.unwrap_or(&""));
+        let overrides = definitions(&variant.quantities, Scope::User)?;
+        let public = |name: &&str| self.theories.get(name).is_some_and(|own| !own.doc.is_empty() && !own.is_property());
+        ensure!(overrides.keys().all(public), invalid, "a variant overrides a name that is not a quantity");
+        let system = system.map(|(key, entry)| (&key[..], entry)).collect();
+        Ok(World { name: name.unwrap_or_default().into(), system, user, overrides, ..World::default() })
+    }
+
+    /// Starts on a claim in this variant. Gives the assumptions, which are then all that is known.
+    pub fn enter(&mut self, variant: Option<&str>) -> Result<Conditions> {
+        if variant.is_some_and(str::is_empty) || variant.unwrap_or_default() != self.world.name {
+            let parked = self.other_worlds.remove(variant.unwrap_or_default()).filter(|_| variant != Some(""));
+            let next = parked.map_or_else(|| self.build(variant), Ok)?;
+            let left = std::mem::replace(&mut self.world, next);
+            self.other_worlds.insert(left.name.clone(), left);
+        }
+        if self.stored_terms > STORED_TERMS / 2 {
+            self.forget();
+        }
+        self.ring.meter.reset();
+        (self.ring.known, self.implicit) = Default::default();
+        let mut assumed = self.world.assumed.clone().unwrap_or_default();
+        for assumption in self.statement.symbols.assume.iter().filter(|_| self.world.assumed.is_none()).collect::<Vec<_>>() {
+            let blame = |fault: Fault| fault.arising_in(Origin::System("assume".into(), None));
+            let (zeros, conditions) = self.relation(assumption, &Env::USER).map_err(blame)?;
+            ensure!(zeros.is_empty(), invalid, "the assumption `{assumption}` is an equation");
+            assumed.add(&conditions);
+            self.ring.assume(&assumed);
+        }
+        self.ring.assume(&assumed);
+        Ok(self.world.assumed.insert(assumed).clone())
+    }
+
+    /// The conditions of the shapes that no value has carried, such as that of an empty array.
+    pub fn take_implicit(&mut self) -> Conditions {
+        std::mem::take(&mut self.implicit)
+    }
+
+    /// Drops the stored values of all definitions.
+    pub fn forget(&mut self) {
+        self.other_worlds.values_mut().chain([&mut self.world]).for_each(|world| world.memo.clear());
+        self.stored_terms = 0;
+    }
+
+    pub fn definitions_used(&self) -> Vec<String> {
+        self.used.iter().map(|name| self.theories[name].text.into()).collect()
+    }
+
+    /// The key of the current variant in `found`.
+    pub fn variant(&self) -> &str {
+        &self.world.name
+    }
+
+    /// A parameter on which no arbitrary function is declared to depend. Every other symbol is a variable.
+    pub fn is_parameter(&self, symbol: Gen) -> bool {
+        self.lists["parameters"].contains(&symbol) && self.ring.functions.values().all(|usual| !usual.contains(&symbol))
+    }
+
+    pub fn variables(&self) -> Vec<Gen> {
+        self.symbols.values().copied().filter(|&symbol| !self.is_parameter(symbol)).collect()
+    }
+}

@@ -1,0 +1,190 @@
+//! The exact ring: fractions of polynomials in real-valued generators, reduced by their relations.
+//!
+//! Every operation keeps one invariant. At each real point where a scalar's conditions hold, its
+//! generators are defined, its denominator is not zero, and it has the value of the formula it came from.
+//! So a zero numerator proves an identity; a non-zero one proves nothing.
+
+mod calculus;
+mod elementary;
+mod factors;
+pub mod integer;
+mod interval;
+pub mod poly;
+mod render;
+mod scalar;
+mod sign;
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+pub use self::calculus::Substitution;
+use self::factors::Factor;
+pub use self::factors::{FactorId, Factored};
+use self::integer::Int;
+use self::poly::{Gen, Poly};
+pub use self::scalar::Scalar;
+pub use self::sign::{Condition, Conditions, Signs};
+use super::fault::Result;
+use super::limits::{GENERATORS, Meter, within};
+
+/// The arguments of a generator carry no conditions: the scalars in which it occurs do.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Generator {
+    Symbol(String),
+    Pi,
+    Cos(Scalar),
+    /// With sin² = 1 − cos².
+    Sin(Scalar),
+    Exp(Scalar),
+    /// log |p|.
+    Log(Poly),
+    /// The non-negative root, with root² = p.
+    Root(Poly),
+    /// With |p|² = p².
+    Abs(Poly),
+    /// A derivative of an arbitrary function, of these orders in its slots, at these arguments.
+    Jet {
+        function: String,
+        orders: Vec<usize>,
+        arguments: Vec<Scalar>,
+    },
+}
+
+struct GeneratorFacts {
+    /// The generator's square, in earlier generators, if it has a relation.
+    square: Option<Poly>,
+    /// The symbols and jets in it, ascending.
+    unknowns: Vec<Gen>,
+}
+
+/// Items numbered in the order of their first appearance.
+struct Register<T> {
+    items: Vec<T>,
+    numbers: FxHashMap<T, usize>,
+}
+
+impl<T> Default for Register<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), numbers: FxHashMap::default() }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Register<T> {
+    fn number(&mut self, item: &T) -> usize {
+        self.numbers.get(item).copied().unwrap_or_else(|| {
+            self.numbers.insert(item.clone(), self.items.len());
+            self.items.push(item.clone());
+            self.items.len() - 1
+        })
+    }
+}
+
+/// Suggests divisors of a polynomial, which the ring then tries. A replay has none: it has the hints.
+pub type Advisor = fn(&Poly) -> Vec<Poly>;
+
+#[derive(Default)]
+pub struct Ring {
+    pub meter: Meter,
+    pub advisor: Option<Advisor>,
+    /// What the advisor has suggested, in order.
+    pub advice: Vec<Poly>,
+    pub angles: Vec<Scalar>,
+    pub exponents: Vec<Scalar>,
+    /// The usual arguments of each arbitrary function.
+    pub functions: FxHashMap<String, Vec<Gen>>,
+    /// Signs that polynomials have at the points under discussion.
+    pub known: Vec<Condition>,
+    has_radicals: bool,
+    generators: Register<Generator>,
+    generator_facts: Vec<GeneratorFacts>,
+    derivatives: FxHashMap<(Gen, Gen), Scalar>,
+    factor_polys: Register<Poly>,
+    factors: Vec<Factor>,
+    splits: FxHashMap<Poly, Factored>,
+    conditions: Register<Condition>,
+}
+
+impl Ring {
+    pub fn generator(&self, generator: Gen) -> &Generator {
+        &self.generators.items[usize::from(generator.0)]
+    }
+
+    pub fn square_of(&self, generator: Gen) -> Option<&Poly> {
+        self.generator_facts[usize::from(generator.0)].square.as_ref()
+    }
+
+    pub fn has_radicals(&self) -> bool {
+        self.has_radicals
+    }
+
+    pub fn intern(&mut self, generator: Generator) -> Result<Gen> {
+        if let Some(&number) = self.generators.numbers.get(&generator) {
+            return Ok(Gen(number as u16));
+        }
+        let square = match &generator {
+            Generator::Sin(angle) => {
+                let cos = Poly::generator(self.intern(Generator::Cos(angle.clone()))?);
+                Some(Poly::constant(Int::ONE).plus(&self.multiply(&cos, &cos)?.negated()))
+            }
+            Generator::Root(p) => Some(p.clone()),
+            Generator::Abs(p) => Some(self.multiply(p, p)?),
+            _ => None,
+        };
+        self.has_radicals |= matches!(&generator, Generator::Root(p) | Generator::Abs(p) if p.as_constant().is_none());
+        within(self.generators.items.len(), GENERATORS, "generators")?;
+        let own = Gen(self.generators.number(&generator) as u16);
+        let mut unknowns = match &generator {
+            Generator::Symbol(_) => vec![own],
+            Generator::Pi => Vec::new(),
+            Generator::Cos(u) | Generator::Sin(u) | Generator::Exp(u) => self.unknowns(u),
+            Generator::Log(p) | Generator::Root(p) | Generator::Abs(p) => self.unknowns_of(p),
+            Generator::Jet { arguments, .. } => arguments.iter().flat_map(|u| self.unknowns(u)).chain([own]).collect(),
+        };
+        ascending(&mut unknowns);
+        self.generator_facts.push(GeneratorFacts { square, unknowns });
+        Ok(own)
+    }
+
+    /// The symbols and jets inside a generator.
+    pub fn unknowns_in(&self, generator: Gen) -> &[Gen] {
+        &self.generator_facts[usize::from(generator.0)].unknowns
+    }
+
+    pub fn unknowns_of(&self, poly: &Poly) -> Vec<Gen> {
+        let mut all = poly.generators().into_iter().flat_map(|g| self.unknowns_in(g)).copied().collect();
+        ascending(&mut all);
+        all
+    }
+
+    /// The symbols and jets in a scalar or its conditions.
+    pub fn unknowns(&self, scalar: &Scalar) -> Vec<Gen> {
+        let factors = scalar.denominator.iter().map(|&(factor, _)| self.factor(factor));
+        let conditions = self.conditions_in(&scalar.conditions).map(|condition| &condition.poly);
+        let polys = factors.chain(conditions).chain([&scalar.numerator]);
+        let mut all = polys.flat_map(|poly| self.unknowns_of(poly)).collect();
+        ascending(&mut all);
+        all
+    }
+
+    /// The product in normal form: no generator that has a relation is squared. Each relation gives a
+    /// square in earlier generators, so the rewriting ends, and the relations are a Gröbner basis.
+    pub fn multiply(&mut self, a: &Poly, b: &Poly) -> Result<Poly> {
+        let mut product = a.times(b, &mut self.meter)?;
+        loop {
+            let powers = product.terms().iter().flat_map(|term| term.0.powers());
+            let squared = powers.filter(|&(g, e)| e > 1 && self.square_of(g).is_some()).max();
+            let Some((g, square)) = squared.and_then(|(g, _)| Some((g, self.square_of(g)?.clone()))) else {
+                return Ok(product);
+            };
+            let (high, low): (Vec<_>, _) = product.terms().iter().cloned().partition(|term| term.0.degree(g) > 1);
+            let high = Poly::new(high.into_iter().map(|(m, c)| (m.lowered(g, 2), c)).collect());
+            product = high.times(&square, &mut self.meter)?.plus(&Poly::new(low));
+        }
+    }
+}
+
+pub fn ascending<T: Ord>(items: &mut Vec<T>) {
+    items.sort_unstable();
+    items.dedup();
+}

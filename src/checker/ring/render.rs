@@ -1,0 +1,102 @@
+//! Scalars written back as formulas.
+
+use super::integer::Int;
+use super::poly::{Gen, Poly, Term};
+use super::{Generator, Ring, Scalar, Signs};
+use crate::checker::expr::{Expr, Relation};
+use crate::checker::parse::gather;
+
+impl Signs {
+    /// The relation to 0 that says the same.
+    const RELATIONS: [(Self, Relation); 6] = [
+        (Self::ZERO, Relation::Equal),
+        (Self::NON_ZERO, Relation::NotEqual),
+        (Self::NEGATIVE, Relation::Less),
+        (Self::NON_POSITIVE, Relation::AtMost),
+        (Self::POSITIVE, Relation::Greater),
+        (Self::NON_NEGATIVE, Relation::AtLeast),
+    ];
+
+    pub fn of_relation(relation: Relation) -> Self {
+        Self::RELATIONS.iter().find(|pair| pair.1 == relation).map_or(Self::ANY, |pair| pair.0)
+    }
+}
+
+fn raised(base: Expr, exponent: u32) -> Expr {
+    if exponent == 1 { base } else { Expr::Power(Box::new(base), Box::new(Expr::integer(exponent))) }
+}
+
+fn scaled(size: &Int, mut factors: Vec<Expr>) -> Expr {
+    if *size != Int::ONE || factors.is_empty() {
+        factors.insert(0, Expr::integer(size.big()));
+    }
+    gather(factors, Expr::Product)
+}
+
+impl Ring {
+    pub fn render(&self, x: &Scalar) -> Expr {
+        if x.scale == Int::ONE && x.denominator.is_empty() {
+            return self.render_poly(&x.numerator);
+        }
+        let below = x.denominator.iter().map(|&(factor, e)| raised(self.render_poly(self.factor(factor)), e));
+        let over = |top| Expr::Quotient(Box::new(top), Box::new(scaled(&x.scale, below.collect())));
+        match self.render_poly(&x.numerator) {
+            Expr::Negate(top) => Expr::Negate(Box::new(over(*top))),
+            top => over(top),
+        }
+    }
+
+    pub fn render_poly(&self, poly: &Poly) -> Expr {
+        let term = |(monomial, coefficient): &Term| {
+            let factors = monomial.powers().rev().map(|(g, e)| raised(self.render_generator(g), e));
+            let size = scaled(&coefficient.gcd(&Int::ZERO), factors.collect());
+            if coefficient.is_negative() { Expr::Negate(Box::new(size)) } else { size }
+        };
+        if poly.is_zero() { Expr::integer(0) } else { gather(poly.terms().iter().map(term).collect(), Expr::Sum) }
+    }
+
+    pub fn render_condition(&self, poly: &Poly, signs: Signs) -> Expr {
+        if matches!(signs, Signs::NEGATIVE | Signs::NON_POSITIVE) && poly.terms().len() > 1 {
+            return self.render_condition(&poly.negated(), signs.times(Signs::NEGATIVE));
+        }
+        let relation = Signs::RELATIONS.iter().find(|pair| pair.0 == signs).map_or(Relation::NotEqual, |pair| pair.1);
+        Expr::relation(relation, self.render_poly(poly), Expr::integer(0))
+    }
+
+    pub fn render_generator(&self, generator: Gen) -> Expr {
+        let pi_is_taken = || self.generators.numbers.contains_key(&Generator::Symbol("pi".into()));
+        match self.generator(generator) {
+            Generator::Symbol(name) => Expr::name(name),
+            Generator::Pi if pi_is_taken() => Expr::call("pi", []),
+            Generator::Pi => Expr::name("pi"),
+            Generator::Cos(u) => Expr::call("cos", [self.render(u)]),
+            Generator::Sin(u) => Expr::call("sin", [self.render(u)]),
+            Generator::Exp(u) => Expr::call("exp", [self.render(u)]),
+            Generator::Log(p) => Expr::call(
+                "log",
+                [match self.evident_sign(p) {
+                    Signs::POSITIVE => self.render_poly(p),
+                    Signs::NEGATIVE => self.render_poly(&p.negated()),
+                    _ => Expr::call("abs", [self.render_poly(p)]),
+                }],
+            ),
+            Generator::Root(p) => Expr::call("sqrt", [self.render_poly(p)]),
+            Generator::Abs(p) => Expr::call("abs", [self.render_poly(p)]),
+            Generator::Jet { function, orders, arguments } => {
+                let usual: Vec<_> = self.functions[function].iter().map(|&g| self.render_generator(g)).collect();
+                let arguments: Vec<_> = arguments.iter().map(|u| self.render(u)).collect();
+                if orders.iter().all(|&order| order == 0) {
+                    return Expr::call(function, arguments);
+                }
+                let by = usual.iter().zip(orders).flat_map(|(symbol, &order)| vec![symbol.clone(); order]);
+                let rate =
+                    Expr::Call("diff".into(), [Expr::call(function, usual.clone())].into_iter().chain(by).collect());
+                let moved = usual.into_iter().zip(arguments).filter(|(symbol, value)| symbol != value);
+                let parts = [rate]
+                    .into_iter()
+                    .chain(moved.map(|(symbol, value)| Expr::relation(Relation::Equal, symbol, value)));
+                gather(parts.collect(), |parts| Expr::call("subs", parts))
+            }
+        }
+    }
+}
