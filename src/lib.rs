@@ -14,18 +14,15 @@ mod checker;
 #[cfg(feature = "prover")]
 mod cli;
 #[cfg(feature = "prover")]
-mod pending;
-#[cfg(feature = "prover")]
 mod pipeline;
+#[cfg(feature = "prover")]
+mod prover;
 #[cfg(feature = "prover")]
 mod report;
 #[cfg(feature = "prover")]
 mod rewrite;
 #[cfg(feature = "prover")]
 mod syntax;
-
-#[cfg(feature = "prover")]
-use pending::prover;
 
 #[cfg(feature = "prover")]
 pub use {
@@ -38,3 +35,10 @@ pub use {
 #[cfg(feature = "prover")]
 #[doc(hidden)]
 pub use cli::main as command_line;
+
+/// What the `anholon-check` program is made of. It is no part of the library's interface.
+#[doc(hidden)]
+pub mod standalone {
+    pub use crate::checker::limits::CERTIFICATE_BYTES;
+    pub use crate::checker::{check, on_large_stack, read, show, summary};
+}

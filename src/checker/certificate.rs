@@ -48,8 +48,6 @@ pub struct Hints {
 pub struct Found {
     /// The fields that complete the frame.
     pub frame: Vec<Expr>,
-    /// The variables for which the constraints are solved, if the system does not say.
-    pub dependent: Vec<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

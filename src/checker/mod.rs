@@ -71,11 +71,10 @@ pub fn check(certificate: &Certificate, deadline: Option<Instant>) -> Result<Che
     Ok(Checked { definitions: session.definitions_used(), ..checked })
 }
 
-/// Runs work that evaluates formulas, on a stack that is deep enough for the limits.
-pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let thread = thread.map_err(|error| Fault::limit(format!("no thread could be started: {error}")))?;
-        thread.join().map_err(|panic| std::panic::resume_unwind(panic))
-    })
+/// Runs work that evaluates formulas, on a stack that is deep enough for the limits. Like
+/// `std::thread::spawn`, it panics if the system will start no thread.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+    let result = std::thread::scope(|scope| builder.spawn_scoped(scope, work).expect("a thread starts").join());
+    result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

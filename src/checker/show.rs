@@ -25,7 +25,15 @@ pub fn summary(checked: &Checked) -> String {
 pub fn show(Certificate { statement, proof, .. }: &Certificate, checked: &Checked) -> String {
     let (symbols, mut text) = (&statement.symbols, String::new());
     let time = symbols.time.as_slice();
-    let names = [&symbols.coordinates, &symbols.parameters, time, &symbols.velocities, &symbols.adjoints, &symbols.covectors, &symbols.state];
+    let names = [
+        &symbols.coordinates,
+        &symbols.parameters,
+        time,
+        &symbols.velocities,
+        &symbols.adjoints,
+        &symbols.covectors,
+        &symbols.state,
+    ];
     for (label, names) in "coordinates parameters time velocities adjoints covectors state".split(' ').zip(names) {
         text += &list(label, names.iter().map(|name| name.escape_debug()));
     }
@@ -39,7 +47,6 @@ pub fn show(Certificate { statement, proof, .. }: &Certificate, checked: &Checke
     }
     for (name, found) in &proof.found {
         text += &list(&format!("found for {name:?}, frame fields"), &found.frame);
-        text += &list(&format!("found for {name:?}, dependent"), &found.dependent);
     }
     for (claim, judgement) in statement.claims.iter().chain(&proof.remarks).zip(&checked.judgements) {
         let verdict = judgement.as_ref().map_or("no verdict".into(), |own| format!("{:?}", own.truth).to_lowercase());

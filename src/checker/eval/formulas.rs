@@ -73,8 +73,7 @@ impl Session<'_> {
                 return self.ring.raise(base.scalar()?, &exponent).map(Value::from);
             }
             Expr::Quotient(top, bottom) => {
-                let (top, bottom) = (self.term(top, env, false)?, self.scalar(bottom, env)?);
-                let inverse = self.ring.inverse(&bottom)?;
+                let (top, inverse) = (self.term(top, env, false)?, self.reciprocal(bottom, env)?);
                 self.multiply(&top, &inverse.into())?
             }
             Expr::Product(factors) => {
@@ -86,6 +85,20 @@ impl Session<'_> {
             _ => return Err(Fault::invalid(format!("`{formula}` has no value"))),
         };
         if cancel { product.map(|item| self.ring.cancel(item.clone())) } else { Ok(product) }
+    }
+
+    /// Factor by factor, so that a denominator written as a product need not be split again.
+    fn reciprocal<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<Scalar> {
+        match formula {
+            Expr::Product(factors) => factors.iter().try_fold(1.into(), |product, factor| {
+                self.reciprocal(factor, env).and_then(|factor| self.ring.uncancelled(&product, &factor))
+            }),
+            Expr::Power(base, n) if matches!(&**n, Expr::Number(n) if n.bits() > 0) => {
+                let (base, exponent) = (self.reciprocal(base, env)?, self.scalar(n, env)?);
+                self.ring.raise(&base, &exponent)
+            }
+            _ => self.scalar(formula, env).and_then(|value| self.ring.inverse(&value)),
+        }
     }
 
     fn name(&mut self, name: &str, env: &Env) -> Result<Value> {

@@ -55,7 +55,7 @@ impl<'a> Minors<'a> {
 }
 
 impl Session<'_> {
-    pub(super) fn determinant(&mut self, matrix: &Value) -> Result<Value> {
+    pub fn determinant(&mut self, matrix: &Value) -> Result<Value> {
         let mut minors = Minors::of(matrix, true)?;
         minors.minor(&mut self.ring, minors.all).map(Value::from)
     }
@@ -77,12 +77,13 @@ impl Session<'_> {
 
     /// The numbers of the rows and of the columns of a minor around which every larger one is 0. On the
     /// condition that it is not 0 itself, its size is the rank.
-    pub(super) fn pivots(&mut self, matrix: &Value) -> Result<Value> {
+    pub fn pivots(&mut self, matrix: &Value) -> Result<Value> {
         let mut minors = Minors::of(matrix, false)?;
         let (mut chosen, mut minor) = ([0, 0], Scalar::from(1));
         'grow: loop {
             for row in members(minors.all[0] ^ chosen[0]) {
-                let larger = members(minors.all[1] ^ chosen[1]).map(|column| [chosen[0] | 1 << row, chosen[1] | 1 << column]);
+                let larger =
+                    members(minors.all[1] ^ chosen[1]).map(|column| [chosen[0] | 1 << row, chosen[1] | 1 << column]);
                 let larger = larger.map(|lines| Ok((lines, minors.minor(&mut self.ring, lines)?)));
                 let larger = larger.collect::<Result<Vec<_>>>()?.into_iter().filter(|one| !one.1.is_zero());
                 let size = |x: &Scalar| (x.numerator.terms().len(), x.numerator.generators().len());
@@ -94,9 +95,10 @@ impl Session<'_> {
             break;
         }
         self.implicit.add(&self.ring.require_scalar(&minor, Signs::NON_ZERO)?);
-        let numbers = chosen.iter().zip(&matrix.axes).flat_map(|(&lines, axis)| {
-            members(lines).map(|line| Scalar::from(axis.indices.start + line as i64))
-        });
+        let numbers = chosen
+            .iter()
+            .zip(&matrix.axes)
+            .flat_map(|(&lines, axis)| members(lines).map(|line| Scalar::from(axis.indices.start + line as i64)));
         let axes = [2, chosen[0].count_ones() as usize].map(|len| Axis::new(len, Meaning::Plain));
         Ok(Value { axes: axes.into(), items: numbers.collect() })
     }

@@ -67,8 +67,8 @@ pub struct Session<'a> {
     pub ring: Ring,
     pub statement: &'a Statement,
     pub found: BTreeMap<String, Found>,
-    /// The key of the system that a theory needed, and that neither the statement nor `found` has.
-    pub wanted: Option<String>,
+    /// A theory has asked for a field of the frame that neither the statement nor `found` has.
+    pub wants_frame: bool,
     /// The theories' definitions that have been evaluated.
     used: BTreeSet<&'a str>,
     pub symbols: FxHashMap<String, Gen>,
@@ -120,9 +120,21 @@ impl<'a> Session<'a> {
             ring.functions.insert(name.into(), usual.ok_or_else(wrong)?).map_or(Ok(()), |_| Err(wrong()))?;
         }
         let theories = THEORIES.as_ref().map_err(Fault::clone)?;
-        let (found, wanted, used, world, other_worlds, implicit, depth, stored_terms) = Default::default();
+        let (found, wants_frame, used, world, other_worlds, implicit, depth, stored_terms) = Default::default();
         let mut session = Self {
-            ring, statement, found, wanted, used, symbols, lists, theories, world, other_worlds, implicit, depth, stored_terms,
+            ring,
+            statement,
+            found,
+            wants_frame,
+            used,
+            symbols,
+            lists,
+            theories,
+            world,
+            other_worlds,
+            implicit,
+            depth,
+            stored_terms,
         };
         session.world = session.build(None)?;
         Ok(session)
@@ -158,7 +170,8 @@ impl<'a> Session<'a> {
         let system = self.statement.system.iter().filter(|entry| kept(entry.0)).chain(&variant.system);
         let mut user = definitions(&self.statement.define, Scope::User)?;
         user.extend(definitions(&variant.define, Scope::User)?);
-        let taken = user.keys().find(|&&name| self.symbols.contains_key(name) || self.ring.functions.contains_key(name));
+        let taken =
+            user.keys().find(|&&name| self.symbols.contains_key(name) || self.ring.functions.contains_key(name));
         ensure!(taken.is_none(), invalid, "`{}` is both declared and defined", taken.unwrap_or(&""));
         let overrides = definitions(&variant.quantities, Scope::User)?;
         let public = |name: &&str| self.theories.get(name).is_some_and(|own| !own.doc.is_empty() && !own.is_property());
@@ -181,7 +194,9 @@ impl<'a> Session<'a> {
         self.ring.meter.reset();
         (self.ring.known, self.implicit) = Default::default();
         let mut assumed = self.world.assumed.clone().unwrap_or_default();
-        for assumption in self.statement.symbols.assume.iter().filter(|_| self.world.assumed.is_none()).collect::<Vec<_>>() {
+        for assumption in
+            self.statement.symbols.assume.iter().filter(|_| self.world.assumed.is_none()).collect::<Vec<_>>()
+        {
             let blame = |fault: Fault| fault.arising_in(Origin::System("assume".into(), None));
             let (zeros, conditions) = self.relation(assumption, &Env::USER).map_err(blame)?;
             ensure!(zeros.is_empty(), invalid, "the assumption `{assumption}` is an equation");

@@ -38,14 +38,19 @@ impl Session<'_> {
             ("lie", [field, f, times @ ..]) if times.len() < 2 => {
                 let (field, f) = (self.evaluate(field, env)?, self.evaluate(f, env)?);
                 let tensor = f.axes.iter().any(|axis| !matches!(axis.meaning, Meaning::Plain | Meaning::Frame));
-                ensure!(!tensor || env.scope == Scope::Theory, invalid, "`lie` takes functions; for a field use `bracket`");
+                ensure!(
+                    !tensor || env.scope == Scope::Theory,
+                    invalid,
+                    "`lie` takes functions; for a field use `bracket`"
+                );
                 let (field, times) = (self.field(&field)?, self.order(times.first(), env)?);
                 f.map(|item| (0..times).try_fold(item.clone(), |rate, _| self.lie(&field, &rate)))
             }
             ("partial", [x]) => {
                 let x = self.scalar(x, env).and_then(|x| self.symbol(&x))?;
                 let spaces = [&["state"][..], &["coordinates", "rates", "covectors"]];
-                let spaces = spaces.map(|kinds| kinds.iter().flat_map(|kind| self.lists[kind].to_vec()).collect::<Vec<_>>());
+                let spaces =
+                    spaces.map(|kinds| kinds.iter().flat_map(|kind| self.lists[kind].to_vec()).collect::<Vec<_>>());
                 let reach = |space: &Vec<Gen>| Some(space[..space.iter().position(|&own| own == x)?].to_vec());
                 let before = spaces.iter().find_map(reach).filter(|_| !self.lists["coordinates"].contains(&x));
                 let field = Value::list(vec![1.into()], Meaning::Basis([x].into()));
@@ -169,7 +174,11 @@ impl Session<'_> {
                 let mut both = [space.clone(), field];
                 self.align(&mut both)?;
                 let (own, rest) = both[1].items.split_at(space.items.len());
-                ensure!(rest.iter().all(Scalar::is_zero), invalid, "this field points along a variable that it may not");
+                ensure!(
+                    rest.iter().all(Scalar::is_zero),
+                    invalid,
+                    "this field points along a variable that it may not"
+                );
                 Ok(Value { items: own.into(), ..space })
             }
             ("reshape", [array, width]) => {
@@ -220,28 +229,21 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// An entry of the system, or one item of it. The proof may supply the frame's last fields, and `dependent`.
+    /// An entry of the system, or one item of it. The proof may supply the frame's last fields.
     fn data(&mut self, key: &str, place: Option<usize>) -> Result<Value> {
         let given = match place {
             Some(place) => self.entries(key)?.get(place.wrapping_sub(1)),
             None => self.world.system.get(key).copied(),
         };
         if let Some(given) = given {
-            return self.evaluate(given, &Env::USER).map_err(|fault| fault.arising_in(Origin::System(key.into(), place)));
+            return self
+                .evaluate(given, &Env::USER)
+                .map_err(|fault| fault.arising_in(Origin::System(key.into(), place)));
         }
-        let found = self.found.get(&self.world.name);
-        let supplied = match (key, place) {
-            ("frame", Some(place)) => {
-                let place = place.wrapping_sub(self.entries(key)?.len() + 1);
-                found.and_then(|found| found.frame.get(place).cloned())
-            }
-            ("dependent", None) => found.filter(|f| !f.dependent.is_empty()).map(|f| Expr::Array(f.dependent.clone())),
-            _ => return Err(Fault::invalid(format!("this needs `{key}` under [system]"))),
-        };
-        let Some(supplied) = supplied else {
-            self.wanted = Some(key.into());
-            return Err(Fault::unproved(format!("the proof does not complete `{key}`")));
-        };
-        self.evaluate(&supplied, &Env::PROOF)
+        let place = place.filter(|_| key == "frame").ok_or_else(|| Fault::invalid(format!("this needs `{key}` under [system]")))?;
+        let place = place.wrapping_sub(self.entries(key)?.len() + 1);
+        let found = self.found.get(&self.world.name).and_then(|found| found.frame.get(place).cloned());
+        self.wants_frame = found.is_none();
+        self.evaluate(&found.ok_or_else(|| Fault::unproved("the proof does not complete the frame"))?, &Env::PROOF)
     }
 }

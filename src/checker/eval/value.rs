@@ -165,7 +165,7 @@ impl Session<'_> {
     pub fn add(&mut self, mut terms: Vec<Value>) -> Result<Value> {
         self.align(&mut terms)?;
         let Some(first) = terms.first() else { return Ok(0.into()) };
-        let column = |k| self.ring.sum(&terms.iter().map(|term| term.items[k] .clone()).collect::<Vec<Scalar>>());
+        let column = |k: usize| self.ring.sum(&terms.iter().map(|term| term.items[k].clone()).collect::<Vec<Scalar>>());
         Ok(Value { items: (0..first.items.len()).map(column).collect::<Result<_>>()?, axes: first.axes.clone() })
     }
 

@@ -93,7 +93,7 @@ impl Ring {
                     (0..arguments.len()).filter(|&k| self.unknowns(&arguments[k]).contains(&symbol)).collect();
                 let raised =
                     |slot| orders.iter().enumerate().map(|(k, order)| order + usize::from(k == slot)).collect();
-                let slot = |k| Ok((self.jet(&function, raised(k), &arguments)?, arguments[k].clone()));
+                let slot = |k: usize| Ok((self.jet(&function, raised(k), &arguments)?, arguments[k].clone()));
                 moving.into_iter().map(slot).collect::<Result<_>>()?
             }
         };

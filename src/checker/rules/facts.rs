@@ -127,7 +127,11 @@ impl Session<'_> {
             terms.push(self.ring.uncancelled(&cofactor, zero)?);
         }
         let rest = self.ring.sum(&terms)?;
-        ensure!(rest.is_zero() || self.simplify(facts, &rest)?.is_zero(), unproved, "the combination has another value");
+        ensure!(
+            rest.is_zero() || self.simplify(facts, &rest)?.is_zero(),
+            unproved,
+            "the combination has another value"
+        );
         Ok(())
     }
 
@@ -161,7 +165,8 @@ impl Session<'_> {
                 let last = zeros.pop();
                 ensure!(cases.len() == zeros.len(), unproved, "each factor but the last needs a case");
                 for (place, (zero, case)) in zeros.into_iter().zip(cases).enumerate() {
-                    self.derive(facts.towards(&[zero], &facts.goal), case).map_err(|f| f.during(format!("case {place}")))?;
+                    self.derive(facts.towards(&[zero], &facts.goal), case)
+                        .map_err(|f| f.during(format!("case {place}")))?;
                 }
                 facts.contradictory |= last.is_none();
                 facts.zeros.extend(last);
@@ -200,16 +205,22 @@ impl Session<'_> {
                 let zero = facts.given.get(*equation).ok_or_else(|| Fault::unproved("there is no such `given`"))?;
                 let zero = by.iter().try_fold(zero.clone(), |zero, name| {
                     let variable = self.declared(name)?;
-                    ensure!(!self.is_parameter(variable), unproved, "the functions may depend on the parameter `{name}`");
+                    ensure!(
+                        !self.is_parameter(variable),
+                        unproved,
+                        "the functions may depend on the parameter `{name}`"
+                    );
                     self.ring.derivative(&zero, variable)
                 })?;
                 self.admit(facts, &zero)?;
                 facts.zeros.push(zero);
             }
             Step::Lie(number) => {
-                let (field, zero) = facts.flow.as_ref().zip(facts.zeros.get(*number)).ok_or_else(|| {
-                    Fault::unproved("only a known zero along a trajectory may be differentiated")
-                })?;
+                let (field, zero) = facts
+                    .flow
+                    .as_ref()
+                    .zip(facts.zeros.get(*number))
+                    .ok_or_else(|| Fault::unproved("only a known zero along a trajectory may be differentiated"))?;
                 let rate = self.lie(field, zero)?;
                 self.admit(facts, &rate)?;
                 facts.zeros.push(rate);

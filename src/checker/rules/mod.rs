@@ -64,12 +64,19 @@ impl Session<'_> {
                 let lemmas = [(flows || maximal, sets::UNIQUENESS), (maximal, sets::DENSE_TIMES)];
                 judgement.lemmas = lemmas.iter().filter(|lemma| lemma.0).map(|lemma| lemma.1.into()).collect();
                 let reason = self.judge_sets(goal, &facts, (evidence, truth), entry.sets.iter(), &mut site)?;
-                let pieces = |found: &super::certificate::FoundSet| found.pieces.iter().cloned().map(Expr::Array).collect();
-                judgement.computed = entry.sets.first().filter(|_| maximal && entry.sets.len() == 1 && !flows).map(pieces).map(Expr::Array);
+                let pieces =
+                    |found: &super::certificate::FoundSet| found.pieces.iter().cloned().map(Expr::Array).collect();
+                judgement.computed = entry
+                    .sets
+                    .first()
+                    .filter(|_| maximal && entry.sets.len() == 1 && !flows)
+                    .map(pieces)
+                    .map(Expr::Array);
                 reason
             }
         };
-        let at_point = |reason: &str| Counterexample { point: entry.point.clone(), values: None, reason: Some(reason.into()) };
+        let at_point =
+            |reason: &str| Counterexample { point: entry.point.clone(), values: None, reason: Some(reason.into()) };
         Ok(Judgement { counterexample: reason.map(at_point), ..judgement })
     }
 
@@ -78,7 +85,8 @@ impl Session<'_> {
         self.ring.known.clear();
         self.ring.assume(&problem.hypotheses);
         let open = self.ring.open_conditions(&problem.conditions)?;
-        let joined = |one: &Condition| open.iter().filter(|c| c.poly == one.poly).fold(Signs::ANY, |all, c| all.and(c.signs));
+        let joined =
+            |one: &Condition| open.iter().filter(|c| c.poly == one.poly).fold(Signs::ANY, |all, c| all.and(c.signs));
         let mut all: Vec<_> = open.iter().map(|one| self.ring.render_condition(&one.poly, joined(one))).collect();
         all.sort_by_cached_key(|condition| (condition.to_string().len(), condition.to_string()));
         all.dedup();
@@ -118,11 +126,16 @@ impl Session<'_> {
         for (place, point) in differ {
             let equation = all.equations.get(*place).ok_or_else(|| missing(place))?;
             let mut site = self.site(problem, point).map_err(|fault| fault.during(format!("component {place}")))?;
-            ensure!(self.is_non_zero_at(&mut site, &equation.gap)?, unproved, "component {place} may agree at its point");
+            ensure!(
+                self.is_non_zero_at(&mut site, &equation.gap)?,
+                unproved,
+                "component {place} may agree at its point"
+            );
             let values = self.decimals(&mut site, [&equation.printed, &equation.quantity])?;
             let counterexample = Counterexample { point: point.clone(), values, reason: None };
             judgement.counterexample.get_or_insert_with(|| counterexample.clone());
-            (components[*place].truth, components[*place].counterexample) = (Some(Truth::Refuted), Some(counterexample));
+            (components[*place].truth, components[*place].counterexample) =
+                (Some(Truth::Refuted), Some(counterexample));
         }
         if entry.verdict == Truth::Verified {
             let open = components.iter().position(|component| component.truth != Some(Truth::Verified));
@@ -134,7 +147,8 @@ impl Session<'_> {
         }
         let whole = all.quantity.as_ref().filter(|quantity| quantity.items.len() == all.equations.len());
         judgement.computed = whole.zip(claimed).map(|(quantity, leaves)| {
-            let nest = |items: Vec<Expr>, size: &usize| items.chunks(*size).map(|row| Expr::Array(row.to_vec())).collect();
+            let nest =
+                |items: Vec<Expr>, size: &usize| items.chunks(*size).map(|row| Expr::Array(row.to_vec())).collect();
             quantity.shape().iter().rev().fold(leaves.into_iter().cloned().collect(), nest).swap_remove(0)
         });
         components.retain(|_| all.quantity.as_ref().is_none_or(|quantity| !quantity.axes.is_empty()));
@@ -176,7 +190,11 @@ impl Session<'_> {
                 self.ring.known.clone_from(&outer.known);
                 let image = self.ring.substitute(&x.clone().under(&domain), &mut map)?;
                 self.admit(&outer, &image)?;
-                ensure!(place < values.len() || self.is_known_zero(&outer, &image)?, unproved, "a sample breaks `where`");
+                ensure!(
+                    place < values.len() || self.is_known_zero(&outer, &image)?,
+                    unproved,
+                    "a sample breaks `where`"
+                );
                 facts.zeros.extend((place < values.len()).then_some(image));
             }
         }

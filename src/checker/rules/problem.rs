@@ -89,7 +89,9 @@ impl<'a> Session<'a> {
         };
         let mut conditions = self.take_implicit();
         match &goal {
-            Goal::Equal(all) => conditions.add(&Conditions::of(all.equations.iter().map(|one| &one.gap).chain(&all.regular))),
+            Goal::Equal(all) => {
+                conditions.add(&Conditions::of(all.equations.iter().map(|one| &one.gap).chain(&all.regular)))
+            }
             Goal::NonZero(values) | Goal::NowhereZero(values) => conditions.add(&Conditions::of(values)),
             _ => {
                 self.ring.assume(&hypotheses);
@@ -117,7 +119,11 @@ impl<'a> Session<'a> {
                 self.single_out("named_field", axis.indices.end - 1)?;
             }
         }
-        ensure!(sides[1].items.len() == 1 || !sides[0].axes.is_empty(), invalid, "the quantity is a scalar, not an array");
+        ensure!(
+            sides[1].items.len() == 1 || !sides[0].axes.is_empty(),
+            invalid,
+            "the quantity is a scalar, not an array"
+        );
         let scalar = sides[0].axes.is_empty();
         self.align(&mut sides)?;
         let [mut quantity, printed] = sides;
@@ -141,7 +147,14 @@ impl<'a> Session<'a> {
     fn equations(&mut self, part: Option<&str>, quantity: &Value, printed: &[Scalar]) -> Result<Vec<Equation>> {
         let equation = |(position, (own, printed)): (usize, (&Scalar, &Scalar))| {
             let (gap, index) = (self.ring.difference(own, printed)?, indices_at(&quantity.axes, position));
-            Ok(Equation { part: part.map(Into::into), index, position, quantity: own.clone(), printed: printed.clone(), gap })
+            Ok(Equation {
+                part: part.map(Into::into),
+                index,
+                position,
+                quantity: own.clone(),
+                printed: printed.clone(),
+                gap,
+            })
         };
         quantity.items.iter().zip(printed.iter().cycle()).enumerate().map(equation).collect()
     }
@@ -227,7 +240,11 @@ impl<'a> Session<'a> {
         let mut lists = 0;
         for item in items {
             let named = !matches!(item, Expr::Array(_)) && !self.evaluate(item, env)?.axes.is_empty();
-            ensure!(usual || !named || items.len() == 1, invalid, "write `[[...]]` for one piece, or `[[...], [...]]` for a union");
+            ensure!(
+                usual || !named || items.len() == 1,
+                invalid,
+                "write `[[...]]` for one piece, or `[[...], [...]]` for a union"
+            );
             lists += usize::from(named || matches!(item, Expr::Array(_)));
         }
         ensure!(lists == 0 || lists == items.len(), invalid, "`{formula}` mixes equations and pieces");

@@ -26,7 +26,9 @@ impl Session<'_> {
         site: &mut Site,
     ) -> Result<Option<&'static str>> {
         let mut resolve = |session: &mut Self, term: &SetTerm| match term {
-            SetTerm::Pieces(set) => set.iter().flatten().try_for_each(|x| session.admit(facts, x)).map(|()| set.clone()),
+            SetTerm::Pieces(set) => {
+                set.iter().flatten().try_for_each(|x| session.admit(facts, x)).map(|()| set.clone())
+            }
             SetTerm::Largest(flow) => {
                 let found = found.next().ok_or_else(|| Fault::unproved("the proof supplies too few sets"))?;
                 let set = found.pieces.iter().map(|piece| session.hints(facts, piece)).collect::<Result<Set>>()?;
@@ -45,7 +47,9 @@ impl Session<'_> {
         ensure!(!mixed, unproved, "an eliminated variable occurs in the image, in `where` or in an assumption");
         if truth == Truth::Verified {
             match (goal, evidence) {
-                (Goal::Invariant(field, _), Evidence::Invariant(proof)) => self.invariance(facts, field, &first, proof)?,
+                (Goal::Invariant(field, _), Evidence::Invariant(proof)) => {
+                    self.invariance(facts, field, &first, proof)?
+                }
                 (Goal::Largest(flow, _), Evidence::Largest(proof)) => self.largest(facts, flow, &first, proof)?,
                 (Goal::Same(..) | Goal::Projects(..), Evidence::Inclusions { forward, backward }) => {
                     self.inclusion(facts, &first, &second, forward).map_err(|fault| fault.during("forward"))?;
@@ -58,18 +62,29 @@ impl Session<'_> {
         }
         let inside = [self.membership(site, &first)?, self.membership(site, &second)?];
         Ok(Some(match (goal, evidence, inside) {
-            (Goal::Same(..), Evidence::Point, [Some(true), Some(false)]) => "it is in the first set and not in the second",
-            (Goal::Same(..), Evidence::Point, [Some(false), Some(true)]) => "it is in the second set and not in the first",
-            (Goal::Projects(..), Evidence::Point, [Some(true), Some(false)]) => "its projection is not in the second set",
+            (Goal::Same(..), Evidence::Point, [Some(true), Some(false)]) => {
+                "it is in the first set and not in the second"
+            }
+            (Goal::Same(..), Evidence::Point, [Some(false), Some(true)]) => {
+                "it is in the second set and not in the first"
+            }
+            (Goal::Projects(..), Evidence::Point, [Some(true), Some(false)]) => {
+                "its projection is not in the second set"
+            }
             (Goal::Projects(..), Evidence::NoLift(proofs), [_, Some(true)]) => {
                 let (fibre, mut over) = (Facts::default(), site.without(eliminated));
                 let mut restrict = |x: &Scalar| self.ring.substitute(x, &mut over);
-                let pieces = first.iter().map(|piece| piece.iter().map(&mut restrict).collect()).collect::<Result<Set>>()?;
+                let pieces =
+                    first.iter().map(|piece| piece.iter().map(&mut restrict).collect()).collect::<Result<Set>>()?;
                 pieces.iter().flatten().try_for_each(|x| self.admit(&fibre, x))?;
                 self.inclusion(&fibre, &pieces, &[], proofs)?;
                 "no point of the first set lies over it"
             }
-            (Goal::Invariant(field, _) | Goal::Largest(Flow { field, .. }, _), Evidence::Leaves { order }, [Some(true), _]) => {
+            (
+                Goal::Invariant(field, _) | Goal::Largest(Flow { field, .. }, _),
+                Evidence::Leaves { order },
+                [Some(true), _],
+            ) => {
                 self.leaves(facts, field, &first, *order, site)?;
                 "the trajectory through it leaves the set"
             }
@@ -93,7 +108,13 @@ impl Session<'_> {
         formulas.iter().map(|formula| self.hint(facts, formula)).collect()
     }
 
-    fn inclusion(&mut self, facts: &Facts, part: &[Vec<Scalar>], whole: &[Vec<Scalar>], proofs: &[Derivation]) -> Result<()> {
+    fn inclusion(
+        &mut self,
+        facts: &Facts,
+        part: &[Vec<Scalar>],
+        whole: &[Vec<Scalar>],
+        proofs: &[Derivation],
+    ) -> Result<()> {
         ensure!(proofs.len() == part.len(), unproved, "each piece needs a derivation");
         part.iter().zip(proofs).enumerate().try_for_each(|(place, (piece, proof))| {
             self.derive(facts.towards(piece, whole), proof).map_err(|fault| fault.during(format!("piece {place}")))

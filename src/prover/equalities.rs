@@ -1,0 +1,98 @@
+//! Deciding claims that are made of equalities.
+
+use super::pretty::pretty;
+use super::sets;
+use super::witness::{self, Effort, Wish};
+use crate::checker::certificate::{Derivation, Entry, Evidence, Point};
+use crate::checker::eval::Session;
+use crate::checker::expr::Expr;
+use crate::checker::fault::{Fault, Result};
+use crate::checker::ring::Scalar;
+use crate::checker::rules::facts::attempt;
+use crate::checker::rules::problem::{Equalities, Problem};
+use crate::checker::verdict::Truth;
+
+enum Finding {
+    Proved(Derivation),
+    Differs(Point),
+    Open,
+}
+
+/// A verified value of more than `shown` terms is left out.
+pub fn decide(session: &mut Session, problem: &Problem, all: &Equalities, hint: &Point, shown: usize) -> Result<Entry> {
+    let point = witness::required(session, problem, hint)?;
+    let entry = |verdict, evidence| Entry { claim: 0, verdict, point, prelude: Vec::new(), sets: Vec::new(), evidence };
+    if all.regular.iter().any(Scalar::is_zero) && !all.sufficient {
+        return Ok(entry(Truth::Refuted, Evidence::Point));
+    }
+    let (mut proved, mut differ, mut open) = (Vec::new(), Vec::<(usize, Point)>::new(), None);
+    for (place, equation) in all.equations.iter().enumerate() {
+        if session.is_known_zero(&problem.facts, &equation.gap)? {
+            continue;
+        }
+        let last = differ.last().map(|found| &found.1);
+        match component(session, problem, &equation.gap, hint, last, !all.sufficient)? {
+            Finding::Proved(steps) => proved.push((place, steps)),
+            Finding::Differs(point) => differ.push((place, point)),
+            Finding::Open => open = open.or(Some(equation)),
+        }
+        if open.is_some() && all.sufficient {
+            return Err(Fault::unproved("the test for this property does not apply; that does not refute it"));
+        }
+    }
+    if let Some(equation) = open.filter(|_| differ.is_empty()) {
+        let part = equation.part.as_ref().map_or(String::new(), |part| format!(" of `{part}`"));
+        let at = if equation.index.is_empty() { part } else { format!(" in component {:?}{part}", equation.index) };
+        return Err(Fault::unproved(format!("the two sides{at} were not proved equal, and no point tells them apart")));
+    }
+    let verdict = if differ.is_empty() { Truth::Verified } else { Truth::Refuted };
+    let values: Vec<_> = match &all.quantity {
+        Some(quantity) => quantity.items.iter().collect(),
+        None => all.equations.iter().map(|equation| &equation.quantity).collect(),
+    };
+    let terms: usize = values.iter().map(|value| value.numerator.terms().len()).sum();
+    let needed = verdict == Truth::Refuted && all.quantity.is_some();
+    let wanted = terms <= shown && (verdict == Truth::Refuted || all.quantity.is_some());
+    let computed = (needed || wanted).then(|| written(session, problem, &values)).transpose()?;
+    Ok(entry(verdict, Evidence::Components { computed, proved, differ }))
+}
+
+/// The checker takes the values in order, whatever their nesting.
+fn written(session: &mut Session, problem: &Problem, values: &[&Scalar]) -> Result<Expr> {
+    let mut all = Vec::new();
+    for value in values {
+        let value = session.simplify(&problem.facts, value)?;
+        all.push(pretty(&mut session.ring, &value)?);
+    }
+    Ok(crate::checker::parse::gather(all, Expr::Array))
+}
+
+/// A quick look for a counterexample comes before the search for a derivation, unless `given` makes it slow.
+fn component(
+    session: &mut Session,
+    problem: &Problem,
+    gap: &Scalar,
+    hint: &Point,
+    last: Option<&Point>,
+    refutable: bool,
+) -> Result<Finding> {
+    if let Some(point) = last {
+        let differs = session.site(problem, point).and_then(|mut site| session.is_non_zero_at(&mut site, gap));
+        if attempt(differs)? == Some(true) && witness::covers(session, point, gap) {
+            return Ok(Finding::Differs(point.clone()));
+        }
+    }
+    let wish = Wish { zeros: &[], non_zero: std::slice::from_ref(gap), hint };
+    if refutable
+        && problem.facts.given.is_empty()
+        && let Some(point) = witness::find(session, problem, &wish, Effort::Glance)?
+    {
+        return Ok(Finding::Differs(point));
+    }
+    let derived = sets::derive(session, &problem.facts.towards(&[], &[vec![gap.clone()]]));
+    if let Ok(Some(steps)) = derived {
+        return Ok(Finding::Proved(steps));
+    }
+    let point = if refutable { witness::find(session, problem, &wish, Effort::Thorough)? } else { None };
+    point.map_or(derived.map(|_| Finding::Open), |point| Ok(Finding::Differs(point)))
+}

@@ -1,0 +1,188 @@
+//! The untrusted search for proofs. It drives a scratch session of the checker's evaluator, and notes the
+//! hints with which a replay from nothing goes the same way.
+
+mod advisor;
+mod bases;
+pub mod diagnosis;
+mod equalities;
+mod frame;
+mod pretty;
+mod sets;
+mod witness;
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use crate::checker::certificate::{Certificate, Entry, FORMAT, Found, Hints, Point, Proof};
+use crate::checker::eval::{Env, Session};
+use crate::checker::expr::Expr;
+use crate::checker::fault::{Fault, FaultKind, Result};
+use crate::checker::ring::Ring;
+use crate::checker::rules::problem::{Goal, Problem, SetTerm};
+use crate::checker::statement::{Assertion, Claim, Role, Statement};
+use crate::checker::verdict::Judgement;
+use bases::Arguments;
+
+pub struct Options<'a> {
+    pub deadline: Option<Instant>,
+    /// For each claim, a point to try first. It may give only some of the symbols and functions.
+    pub witnesses: &'a [Point],
+    /// Called after each claim.
+    pub progress: &'a (dyn Fn() + Sync),
+}
+
+pub struct Outcome {
+    pub certificate: Certificate,
+    /// Why each claim with no verdict has none.
+    pub failures: BTreeMap<usize, Fault>,
+}
+
+pub struct Computed {
+    pub judgement: Judgement,
+    pub found: Found,
+    pub certificate: Certificate,
+}
+
+/// A session, and what has been proved in it.
+struct Prover<'a> {
+    session: Session<'a>,
+    verdicts: Vec<Entry>,
+    /// Arguments of sines and exponentials that were met in a claim left undecided.
+    unrelated: Arguments,
+}
+
+pub fn prove(statement: &Statement, options: &Options) -> Outcome {
+    let (first, unrelated) = attempt(statement, options, &Arguments::default());
+    if unrelated.is_empty() {
+        return first;
+    }
+    // An argument that appears only after a substitution may be related to the others.
+    let (second, _) = attempt(statement, &Options { progress: &|| {}, ..*options }, &unrelated);
+    if second.failures.len() < first.failures.len() { second } else { first }
+}
+
+fn attempt(statement: &Statement, options: &Options, also: &Arguments) -> (Outcome, Arguments) {
+    let mut prover = match Prover::new(statement, options.deadline, also) {
+        Ok(prover) => prover,
+        Err(fault) => {
+            let certificate = Certificate { format: FORMAT, statement: statement.clone(), proof: Proof::default() };
+            let failures = (0..statement.claims.len()).map(|position| (position, fault.clone())).collect();
+            return (Outcome { certificate, failures }, Arguments::default());
+        }
+    };
+    let (mut failures, nowhere) = (BTreeMap::new(), Point::new());
+    for (position, claim) in statement.claims.iter().enumerate() {
+        if let Err(fault) = prover.decide(position, claim, options.witnesses.get(position).unwrap_or(&nowhere)) {
+            failures.insert(position, fault);
+        }
+        (options.progress)();
+    }
+    let unrelated = std::mem::take(&mut prover.unrelated);
+    (Outcome { certificate: prover.finish(), failures }, unrelated)
+}
+
+/// The value of a formula, as the one claim of a certificate that the checker's rules have accepted.
+pub fn compute(statement: &Statement, formula: &Expr, deadline: Option<Instant>) -> Result<Computed> {
+    let claim = |asserts| Claim {
+        id: "computed".into(),
+        role: Role::Printed,
+        variant: None,
+        asserts,
+        restrictions: Vec::new(),
+        given: Vec::new(),
+    };
+    let itself = claim(Assertion::Equal { quantity: formula.clone(), printed: formula.clone(), except: Vec::new() });
+    let asked = Statement { claims: vec![itself.clone()], ..statement.clone() };
+    let mut prover = Prover::new(&asked, deadline, &Arguments::default())?;
+    let stated = match prover.largest_set(formula, &itself)? {
+        Some(set) => claim(Assertion::Holds(Expr::call("same_set", [formula.clone(), set]))),
+        None => itself,
+    };
+    let problem = prover.pose(&stated)?;
+    let judgement = prover.settle(0, &problem, &Point::new(), usize::MAX)?;
+    let mut certificate = prover.finish();
+    certificate.statement.claims = vec![stated];
+    Ok(Computed { judgement, found: certificate.proof.found.get("").cloned().unwrap_or_default(), certificate })
+}
+
+/// A verified claim's value is left out of the certificate past this many terms.
+const SHOWN_TERMS: usize = 1_500;
+
+impl<'a> Prover<'a> {
+    fn new(statement: &'a Statement, deadline: Option<Instant>, also: &Arguments) -> Result<Self> {
+        let mut ring = Ring::default();
+        (ring.advisor, ring.meter.deadline) = (Some(advisor::advise), deadline);
+        let mut session = Session::new(statement, ring)?;
+        bases::choose(&mut session, also)?;
+        Ok(Self { session, verdicts: Vec::new(), unrelated: Arguments::default() })
+    }
+
+    /// Does the work again after finding each field of the frame that it turns out to need.
+    fn with_frame<T>(&mut self, claim: &Claim, work: impl Fn(&mut Session<'a>) -> Result<T>) -> Result<T> {
+        loop {
+            self.session.wants_frame = false;
+            match work(&mut self.session) {
+                Err(_) if self.session.wants_frame => {
+                    self.session.enter(claim.variant.as_deref())?;
+                    frame::extend(&mut self.session)?;
+                }
+                result => return result,
+            }
+        }
+    }
+
+    fn pose(&mut self, claim: &Claim) -> Result<Problem> {
+        self.with_frame(claim, |session| session.pose(claim))
+    }
+
+    fn decide(&mut self, position: usize, claim: &Claim, witness: &Point) -> Result<Judgement> {
+        let problem = self.pose(claim)?;
+        let settled = self.settle(position, &problem, witness, SHOWN_TERMS);
+        if let (Err(Fault { kind: FaultKind::Unproved, .. }), Goal::Equal(all)) = (&settled, &problem.goal) {
+            self.unrelated.note(&self.session.ring, all.equations.iter().map(|equation| &equation.gap));
+        }
+        settled
+    }
+
+    /// An entry is kept only if the checker's rules accept it here, which also collects the hints they need.
+    fn settle(&mut self, position: usize, problem: &Problem, witness: &Point, shown: usize) -> Result<Judgement> {
+        let entry = match &problem.goal {
+            Goal::Equal(all) => equalities::decide(&mut self.session, problem, all, witness, shown),
+            _ => sets::decide(&mut self.session, problem, witness),
+        };
+        let entry = Entry { claim: position, ..entry? };
+        let judgement = self.session.judge(problem, &entry).map_err(|fault| match fault.kind {
+            FaultKind::Limit => fault,
+            _ => Fault::unproved(format!("the proof that was found is not accepted: {fault}")),
+        })?;
+        self.verdicts.push(entry);
+        Ok(judgement)
+    }
+
+    /// The set that the formula stands for, if it is a largest invariant set.
+    fn largest_set(&mut self, formula: &Expr, claim: &Claim) -> Result<Option<Expr>> {
+        let is_call = |session: &Session, formula: &Expr| {
+            let body = session.definition(formula, &Env::USER).map_or(formula, |own| own.0.body);
+            matches!(body.as_call(), Some(("largest_invariant", [_, _])))
+        };
+        if !is_call(&self.session, formula) {
+            return Ok(None);
+        }
+        let itself = Assertion::Holds(Expr::call("same_set", [formula.clone(), formula.clone()]));
+        let problem = self.pose(&Claim { asserts: itself, ..claim.clone() })?;
+        let Goal::Same(SetTerm::Largest(flow), _) = &problem.goal else { return Ok(None) };
+        let found = sets::largest(&mut self.session, &problem.facts, flow)?;
+        Ok(Some(Expr::Array(found.pieces.into_iter().map(Expr::Array).collect())))
+    }
+
+    fn finish(self) -> Certificate {
+        let Session { ring, statement, found, .. } = self.session;
+        let [angles, exponents] = [&ring.angles, &ring.exponents].map(|all| all.iter().map(|x| ring.render(x)).collect());
+        let mut seen = rustc_hash::FxHashSet::default();
+        let advice = ring.advice.iter().filter(|poly| seen.insert(poly.primitive()));
+        let factors = advice.map(|poly| ring.render_poly(poly)).collect();
+        let hints = Hints { angles, exponents, factors };
+        let proof = Proof { hints, found, remarks: Vec::new(), verdicts: self.verdicts };
+        Certificate { format: FORMAT, statement: statement.clone(), proof }
+    }
+}

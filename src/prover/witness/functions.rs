@@ -1,0 +1,102 @@
+//! Formulas for the arbitrary functions: short sums of monomials, with unknown coefficients if equations bind them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use super::Demands;
+use super::sample::Dice;
+use crate::checker::eval::Session;
+use crate::checker::fault::Result;
+use crate::checker::ring::poly::{Gen, Monomial, Poly};
+use crate::checker::ring::{Generator, Ring, Scalar, Substitution};
+
+/// With more unknown coefficients than this, only some of the monomials are used.
+const COEFFICIENTS: usize = 60;
+
+/// The orders of the derivatives of each function that occur.
+fn occurring(ring: &Ring, unknowns: impl Iterator<Item = Gen>) -> BTreeMap<String, BTreeSet<Vec<usize>>> {
+    let mut all: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for g in unknowns {
+        if let Generator::Jet { function, orders, .. } = ring.generator(g) {
+            all.entry(function.clone()).or_default().insert(orders.clone());
+        }
+    }
+    all
+}
+
+/// 1, and a monomial for each derivative that occurs. Later rounds add what is needed to tell a function at
+/// two arguments apart, and what solves the simplest differential equations.
+fn shapes(ring: &mut Ring, usual: &[Gen], orders: &BTreeSet<Vec<usize>>, round: usize, bound: bool) -> Result<Vec<Scalar>> {
+    let mut all = orders.clone();
+    all.insert(vec![0; usual.len()]);
+    for degree in (1..=3).filter(|degree| round >= 4 * degree - 3) {
+        all.extend((0..usual.len()).map(|slot| (0..usual.len()).map(|k| degree * usize::from(k == slot)).collect()));
+    }
+    let mut shapes = Vec::new();
+    for orders in all {
+        shapes.push(usual.iter().zip(orders).try_fold(Scalar::from(1), |product, (&g, order)| {
+            ring.power(&g.into(), order as i64).and_then(|power| ring.product(&product, &power))
+        })?);
+    }
+    for x in usual.iter().filter(|_| bound && round >= 8 && round.is_multiple_of(2)).map(|&g| Scalar::from(g)) {
+        shapes.extend(ring.sin_cos(&x)?);
+        shapes.extend([ring.exp(&x)?, ring.exp(&x.negated())?]);
+    }
+    Ok(shapes)
+}
+
+/// Replaces every function in the demands. Each `given` becomes equations on the coefficients and parameters.
+pub fn choose(
+    session: &mut Session,
+    demands: &mut Demands,
+    given: &[Scalar],
+    mut chosen: FxHashMap<String, Scalar>,
+    dice: &Dice,
+) -> Result<()> {
+    let variables = session.variables();
+    let ring = &mut session.ring;
+    let in_equations = occurring(ring, given.iter().chain(&demands.zeros).flat_map(|x| ring.unknowns(x)));
+    let all = occurring(ring, demands.unknowns(ring).into_iter().chain(given.iter().flat_map(|x| ring.unknowns(x))));
+    if all.is_empty() && given.is_empty() {
+        return Ok(());
+    }
+    let bound_shapes: usize = in_equations.values().map(|orders| orders.len() + 1).sum();
+    let mut coefficients = 0;
+    for (function, orders) in &all {
+        if chosen.contains_key(function) {
+            continue;
+        }
+        let (usual, bound) = (ring.functions[function].clone(), in_equations.contains_key(function));
+        let mut terms = Vec::new();
+        for shape in shapes(ring, &usual, orders, dice.round, bound)? {
+            let weight = if bound && dice.below(bound_shapes) < COEFFICIENTS && dice.round > 0 {
+                coefficients += 1;
+                ring.intern(Generator::Symbol(format!("_c{coefficients}")))?.into()
+            } else if bound {
+                0.into()
+            } else {
+                // Sparse at first, so that a counterexample is short.
+                let density = if shape.as_integer().is_some() { 4 } else { 1 + dice.round / 2 };
+                Scalar::from(if dice.below(6) < density { 1 + dice.below(1 + dice.round.min(4)) as i64 } else { 0 })
+            };
+            terms.push(ring.product(&weight, &shape)?);
+        }
+        chosen.insert(function.clone(), ring.sum(&terms)?);
+    }
+    chosen.retain(|function, _| all.contains_key(function));
+    demands.functions = all.into_keys().map(|function| (function.clone(), chosen[&function].clone())).collect();
+    let mut map = Substitution::new([], chosen);
+    demands.replace(ring, &mut map)?;
+    for equation in given {
+        let rest = ring.substitute(equation, &mut map)?;
+        let varies = |g: Gen| ring.unknowns_in(g).iter().any(|own| variables.contains(own));
+        let mut groups: BTreeMap<Monomial, Vec<_>> = BTreeMap::new();
+        for (monomial, coefficient) in rest.numerator.terms() {
+            let part = |varying| Monomial::new(monomial.powers().filter(|power| varies(power.0) == varying));
+            groups.entry(part(true)).or_default().push((part(false), coefficient.clone()));
+        }
+        demands.zeros.extend(groups.into_values().map(|terms| Scalar::from(Poly::new(terms))));
+    }
+    Ok(())
+}
