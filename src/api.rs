@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use crate::audit::Verdict;
 use crate::checker::certificate::Certificate;
-use crate::pipeline::{self, Checked, Loaded, checker};
+use crate::checker::{self, Checked};
+use crate::pipeline::{self, Loaded};
 use crate::report::model::{ClaimReport, Failure, FileReport, verdict_of};
 use crate::report::text::{self, Style};
 use crate::report::{Findings, Format, Status, certificate, diagnosis, value};

@@ -9,7 +9,7 @@ use crate::checker::expr::Expr;
 use crate::checker::fault::{Fault, FaultKind};
 use crate::checker::statement::{Assertion, Claim, Statement};
 use crate::checker::verdict::Judgement;
-pub use crate::checker::{self, Checked};
+use crate::checker::{self, Checked};
 use crate::prover;
 use crate::report::Status;
 use crate::report::certificate::differences;

@@ -14,8 +14,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use rayon::prelude::*;
 
+use crate::checker;
 use crate::checker::limits::{CERTIFICATE_BYTES, STACK_BYTES};
-use crate::pipeline::{self, FILE_BYTES, Loaded, checker};
+use crate::pipeline::{self, FILE_BYTES, Loaded};
 use crate::report::model::{Failure, FileReport};
 use crate::report::prose::{counted, printable};
 use crate::report::text::{self, Style};

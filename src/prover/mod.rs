@@ -111,7 +111,8 @@ const SHOWN_TERMS: usize = 1_500;
 impl<'a> Prover<'a> {
     fn new(statement: &'a Statement, deadline: Option<Instant>, also: &Arguments) -> Result<Self> {
         let mut ring = Ring::default();
-        (ring.advisor, ring.meter.deadline) = (Some(advisor::advise), deadline);
+        ring.advisor = Some(advisor::advise);
+        ring.meter.deadline = deadline;
         let mut session = Session::new(statement, ring)?;
         bases::choose(&mut session, also)?;
         Ok(Self { session, verdicts: Vec::new(), unrelated: Arguments::default() })
@@ -177,7 +178,8 @@ impl<'a> Prover<'a> {
 
     fn finish(self) -> Certificate {
         let Session { ring, statement, found, .. } = self.session;
-        let [angles, exponents] = [&ring.angles, &ring.exponents].map(|all| all.iter().map(|x| ring.render(x)).collect());
+        let [angles, exponents] =
+            [&ring.angles, &ring.exponents].map(|all| all.iter().map(|x| ring.render(x)).collect());
         let mut seen = rustc_hash::FxHashSet::default();
         let advice = ring.advice.iter().filter(|poly| seen.insert(poly.primitive()));
         let factors = advice.map(|poly| ring.render_poly(poly)).collect();

@@ -131,7 +131,8 @@ pub fn pretty(ring: &mut Ring, x: &Scalar) -> Result<Expr> {
     let mut below: Vec<_> = x.denominator.iter().map(|&(factor, e)| (ring.factor(factor).clone(), e)).collect();
     // Each factor is primitive with a positive first coefficient, but sin² stands for −(cos² − 1).
     let sines = above.iter().filter_map(|(poly, e)| Some((poly.as_generator()?, e)));
-    let squares: u32 = sines.filter(|own| matches!(ring.generator(own.0), Generator::Sin(_))).map(|own| own.1 / 2).sum();
+    let squares: u32 =
+        sines.filter(|own| matches!(ring.generator(own.0), Generator::Sin(_))).map(|own| own.1 / 2).sum();
     let mut negative = content.is_negative() ^ (squares % 2 == 1);
     // √p/p is 1/√p.
     above.retain(|(poly, _)| {

@@ -33,8 +33,6 @@ struct Document<'a> {
     lemmas: &'a [String],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     found_frame: &'a [Expr],
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    dependent: &'a [Expr],
 }
 
 #[derive(Serialize)]
@@ -70,9 +68,8 @@ impl Value {
     /// What the values rest on, a line each.
     fn remarks(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        for (label, formulas) in [("where", &self.judgement.conditions), ("solved for", &self.found.dependent)] {
-            lines.extend((!formulas.is_empty()).then(|| format!("{label} {}", joined(formulas, ", "))));
-        }
+        let conditions = &self.judgement.conditions;
+        lines.extend((!conditions.is_empty()).then(|| format!("where {}", joined(conditions, ", "))));
         lines.extend(self.judgement.lemmas.iter().map(|lemma| format!("on trust: {lemma}")));
         lines
     }
@@ -120,7 +117,6 @@ impl Value {
             conditions,
             lemmas,
             found_frame: &self.found.frame,
-            dependent: &self.found.dependent,
         })
     }
 }

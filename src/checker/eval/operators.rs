@@ -240,7 +240,9 @@ impl<'a> Session<'a> {
                 .evaluate(given, &Env::USER)
                 .map_err(|fault| fault.arising_in(Origin::System(key.into(), place)));
         }
-        let place = place.filter(|_| key == "frame").ok_or_else(|| Fault::invalid(format!("this needs `{key}` under [system]")))?;
+        let place = place
+            .filter(|_| key == "frame")
+            .ok_or_else(|| Fault::invalid(format!("this needs `{key}` under [system]")))?;
         let place = place.wrapping_sub(self.entries(key)?.len() + 1);
         let found = self.found.get(&self.world.name).and_then(|found| found.frame.get(place).cloned());
         self.wants_frame = found.is_none();

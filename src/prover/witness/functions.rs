@@ -27,7 +27,13 @@ fn occurring(ring: &Ring, unknowns: impl Iterator<Item = Gen>) -> BTreeMap<Strin
 
 /// 1, and a monomial for each derivative that occurs. Later rounds add what is needed to tell a function at
 /// two arguments apart, and what solves the simplest differential equations.
-fn shapes(ring: &mut Ring, usual: &[Gen], orders: &BTreeSet<Vec<usize>>, round: usize, bound: bool) -> Result<Vec<Scalar>> {
+fn shapes(
+    ring: &mut Ring,
+    usual: &[Gen],
+    orders: &BTreeSet<Vec<usize>>,
+    round: usize,
+    bound: bool,
+) -> Result<Vec<Scalar>> {
     let mut all = orders.clone();
     all.insert(vec![0; usual.len()]);
     for degree in (1..=3).filter(|degree| round >= 4 * degree - 3) {

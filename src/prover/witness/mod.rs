@@ -92,7 +92,9 @@ pub fn required(session: &mut Session, problem: &Problem, hint: &Point) -> Resul
     let demands = if stated { "`where`, `given` and the assumptions" } else { "the assumptions and any `where`" };
     ensure!(!empty, invalid, "there is no point at which {demands} hold and the formulas are defined");
     find(session, problem, &wish, Effort::Thorough)?.ok_or_else(|| {
-        Fault::unproved(format!("no point was found at which {demands} hold and the formulas are defined; give a `witness`"))
+        Fault::unproved(format!(
+            "no point was found at which {demands} hold and the formulas are defined; give a `witness`"
+        ))
     })
 }
 
@@ -143,7 +145,13 @@ fn accept(session: &mut Session, problem: &Problem, wish: &Wish, point: &Point) 
     Ok(())
 }
 
-fn candidate(session: &mut Session, problem: &Problem, mut demands: Demands, hint: &Point, round: usize) -> Result<Point> {
+fn candidate(
+    session: &mut Session,
+    problem: &Problem,
+    mut demands: Demands,
+    hint: &Point,
+    round: usize,
+) -> Result<Point> {
     session.ring.known.clear();
     let (dice, mut symbols, mut chosen) = (Dice::new(round), Vec::new(), FxHashMap::default());
     for (name, formula) in hint {
@@ -173,7 +181,8 @@ fn candidate(session: &mut Session, problem: &Problem, mut demands: Demands, hin
         values.push((symbol, ring.substitute(&value, &mut map)?));
     }
     let name = |ring: &Ring, g| ring.render_generator(g).to_string();
-    let (coefficients, values): (Vec<_>, Vec<_>) = values.into_iter().partition(|own| name(ring, own.0).starts_with('_'));
+    let (coefficients, values): (Vec<_>, Vec<_>) =
+        values.into_iter().partition(|own| name(ring, own.0).starts_with('_'));
     let (mut point, mut coefficients) = (Point::new(), Substitution::of(coefficients));
     for (symbol, value) in values {
         point.insert(name(ring, symbol), pretty(ring, &value)?);

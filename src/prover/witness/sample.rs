@@ -77,7 +77,8 @@ impl<'r> Floats<'r> {
     fn poly(&mut self, poly: &Poly) -> f64 {
         let (mut total, mut size) = (0.0, 0.0);
         for (monomial, coefficient) in poly.terms() {
-            let term = monomial.powers().fold(float(coefficient), |term, (g, e)| term * self.generator(g).powi(e as i32));
+            let term =
+                monomial.powers().fold(float(coefficient), |term, (g, e)| term * self.generator(g).powi(e as i32));
             (total, size) = (total + term, size + term.abs());
         }
         if total.abs() < CANCELLATION * size { 0.0 } else { total }
@@ -123,7 +124,14 @@ fn boundaries(ring: &Ring, poly: &Poly, all: &mut Vec<Poly>) {
 }
 
 /// A value between two neighbouring places at which a boundary changes sign, as far as secants find them.
-fn between_roots(ring: &Ring, symbols: &[Gen], values: &[Ratio], moved: Gen, edges: &[Poly], dice: &Dice) -> Option<Ratio> {
+fn between_roots(
+    ring: &Ring,
+    symbols: &[Gen],
+    values: &[Ratio],
+    moved: Gen,
+    edges: &[Poly],
+    dice: &Dice,
+) -> Option<Ratio> {
     let at = |poly: &Poly, x: f64| {
         let mut floats = Floats::at(ring, symbols, values);
         floats.known.insert(moved, x);
@@ -169,7 +177,13 @@ pub fn search(ring: &mut Ring, symbols: &[Gen], demands: &[(Poly, Signs)], dice:
         let scale = 10_i64.pow(dice.below(1 + moves / 50) as u32);
         values[place] = match dice.below(4) {
             0 | 1 if moves >= 20 => between_roots(ring, symbols, &values, moved, &edges, dice).unwrap_or(small),
-            2 if moves >= 20 => if dice.below(2) == 0 { (small.0 * scale, small.1) } else { (small.0, small.1 * scale) },
+            2 if moves >= 20 => {
+                if dice.below(2) == 0 {
+                    (small.0 * scale, small.1)
+                } else {
+                    (small.0, small.1 * scale)
+                }
+            }
             _ => small,
         };
         ring.meter.spend(demands.iter().map(|demand| demand.0.terms().len()).sum())?;

@@ -11,11 +11,14 @@ use crate::prover::advisor::factors;
 
 /// Gives values until no equation is left.
 pub fn equations(ring: &mut Ring, demands: &mut Demands, dice: &Dice) -> Result<()> {
-    while let Some(zero) = demands.zeros.iter().min_by_key(|x| (ring.unknowns_of(&x.numerator).len(), x.numerator.terms().len())) {
+    while let Some(zero) =
+        demands.zeros.iter().min_by_key(|x| (ring.unknowns_of(&x.numerator).len(), x.numerator.terms().len()))
+    {
         let mut choices: Vec<_> = factors(&zero.numerator).into_iter().map(|power| power.0).collect();
-        let known_non_zero = |poly: &Poly| ring.conditions_in(&demands.conditions).any(|own| {
-            own.poly == *poly && own.signs.within(crate::checker::ring::Signs::NON_ZERO)
-        });
+        let known_non_zero = |poly: &Poly| {
+            ring.conditions_in(&demands.conditions)
+                .any(|own| own.poly == *poly && own.signs.within(crate::checker::ring::Signs::NON_ZERO))
+        };
         choices.retain(|poly| !ring.unknowns_of(poly).is_empty() && !known_non_zero(poly));
         let poly = dice.pick(&choices).ok_or_else(|| Fault::unproved("an equation has no solution"))?.clone();
         let value = next_value(ring, &poly, dice)?;
@@ -48,13 +51,17 @@ fn next_value(ring: &mut Ring, poly: &Poly, dice: &Dice) -> Result<(Gen, Scalar)
     if dice.round < 2 && roots.iter().any(|root| !root.0) {
         roots.retain(|root| !root.0);
     }
-    if let Some((_, symbol, holder, coefficients)) = dice.pick(&roots).filter(|_| symbols.len() == 1 || dice.below(8) > 0)
-        && let Some(value) = attempt(root(ring, coefficients, dice).and_then(|value| undo(ring, *holder, *symbol, value, dice)))?
+    if let Some((_, symbol, holder, coefficients)) =
+        dice.pick(&roots).filter(|_| symbols.len() == 1 || dice.below(8) > 0)
+        && let Some(value) =
+            attempt(root(ring, coefficients, dice).and_then(|value| undo(ring, *holder, *symbol, value, dice)))?
     {
         return Ok((*symbol, value));
     }
     let symbol = *dice.pick(&symbols).ok_or_else(|| Fault::unproved("an equation has no solution"))?;
-    let is_angle = |&g: &Gen| matches!(ring.generator(g), Generator::Sin(_) | Generator::Cos(_)) && ring.unknowns_in(g).contains(&symbol);
+    let is_angle = |&g: &Gen| {
+        matches!(ring.generator(g), Generator::Sin(_) | Generator::Cos(_)) && ring.unknowns_in(g).contains(&symbol)
+    };
     let unit = if generators.iter().any(is_angle) { ring.intern(Generator::Pi)?.into() } else { Scalar::from(1) };
     let mut tried = Vec::new();
     for twelfths in (0..=24).flat_map(|k| [k, -k]).skip(1) {
