@@ -193,7 +193,7 @@ pub struct Value(value::Value);
 impl Value {
     /// The whole value, in plain syntax.
     pub fn formula(&self) -> String {
-        self.0.judgement.computed.as_ref().map(ToString::to_string).unwrap_or_default()
+        self.0.computed.to_string()
     }
 
     /// What the value needs beyond the file's assumptions.

@@ -8,12 +8,12 @@ use crate::checker::certificate::Certificate;
 use crate::checker::expr::Expr;
 use crate::checker::fault::{Fault, FaultKind};
 use crate::checker::statement::{Assertion, Claim, Statement};
-use crate::checker::verdict::Judgement;
+use crate::checker::verdict::{Judgement, Truth};
 use crate::checker::{self, Checked};
-use crate::prover;
+use crate::prover::{self, diagnosis::Explanations};
 use crate::report::Status;
 use crate::report::certificate::differences;
-use crate::report::model::{ClaimReport, Correction, Dimensions, Failure, FileReport, Finding};
+use crate::report::model::{ClaimReport, Correction, Diagnosis, Dimensions, Failure, FileReport, Finding};
 use crate::report::source::Source;
 use crate::report::value::Value;
 
@@ -44,12 +44,18 @@ pub fn load(name: &str, text: &str) -> Result<Loaded, Failure> {
 pub fn audit(file: Loaded, timeout: Duration, progress: &(dyn Fn() + Sync)) -> Result<FileReport, Failure> {
     let Loaded { source, audit } = file;
     let options = prover::Options { deadline: deadline(timeout), witnesses: &audit.witnesses, progress };
-    let prover::Outcome { certificate, failures } = prover::prove(&audit.statement, &options);
+    let prover::Outcome { certificate, failures, explanations } = prover::prove(&audit.statement, &options);
     if certificate.statement != audit.statement {
         return Err(bug(&source.name, "its statement is not the file's"));
     }
     let checked = checker::check(&certificate, None).map_err(|fault| bug(&source.name, fault))?;
-    let mut results = Results { audit: &audit, judgements: checked.judgements, failures };
+    let mut results = Results {
+        audit: &audit,
+        remarks: &certificate.proof.remarks,
+        judgements: checked.judgements,
+        failures,
+        explanations,
+    };
     let claims = audit.claims.iter().map(|claim| results.report(claim)).collect();
     Ok(FileReport { source, audit, claims, definitions: checked.definitions, certificate })
 }
@@ -67,8 +73,10 @@ pub fn bug(name: &str, why: impl std::fmt::Display) -> Failure {
 /// What became of each claim of a statement.
 struct Results<'a> {
     audit: &'a Audit,
+    remarks: &'a [Claim],
     judgements: Vec<Option<Judgement>>,
     failures: BTreeMap<usize, Fault>,
+    explanations: Explanations,
 }
 
 impl Results<'_> {
@@ -101,9 +109,22 @@ impl Results<'_> {
                 formula: written.read_as.clone(),
                 finding: self.finding(position, &written.span),
             }),
-            diagnosis: None,
-            printed_value: None,
+            diagnosis: positions.and_then(|positions| self.diagnosis(positions.printed)),
+            printed_value: positions.and_then(|positions| self.explanations.printed_values.remove(&positions.printed)),
         }
+    }
+
+    fn diagnosis(&mut self, position: usize) -> Option<Diagnosis> {
+        let (cause, number) = self.explanations.causes.remove(&position)?;
+        let claims = &self.audit.statement.claims;
+        self.judgements.get(claims.len() + number)?.as_ref().filter(|remark| remark.truth == Truth::Verified)?;
+        let repaired = match (&self.remarks[number].asserts, &claims[position].asserts) {
+            (Assertion::Equal { quantity, printed, .. }, Assertion::Equal { quantity: own, .. }) if quantity == own => {
+                Some(printed.clone())
+            }
+            _ => None,
+        };
+        Some(Diagnosis { cause, repaired })
     }
 
     fn finding(&mut self, position: usize, span: &Span) -> Finding {
@@ -154,12 +175,20 @@ pub fn compute(file: Loaded, text: &str, timeout: Duration) -> Result<Value, Fai
             }
         };
     let checked = checker::check(&certificate, None).map_err(|fault| bug(&source.name, fault))?;
-    let is_asked =
-        |claim: &Claim| matches!(&claim.asserts, Assertion::Equal { quantity, .. } if *quantity == expression);
-    let position = certificate.statement.claims.iter().position(is_asked);
-    let judgement = position.and_then(|position| checked.judgements.into_iter().nth(position).flatten());
-    let judgement = judgement.ok_or_else(|| bug(&source.name, "it gives the expression no value"))?;
-    Ok(Value { expression, judgement, found, audit, certificate })
+    let verified = checked.judgements.into_iter().next().flatten().filter(|own| own.truth == Truth::Verified);
+    let valued =
+        verified.zip(certificate.statement.claims.first()).and_then(|(judgement, claim)| match &claim.asserts {
+            Assertion::Equal { quantity, .. } if *quantity == expression => {
+                Some((judgement.computed.clone()?, false, judgement))
+            }
+            Assertion::Holds(property) => match property.as_call()? {
+                ("same_set", [asked, set]) if *asked == expression => Some((set.clone(), true, judgement)),
+                _ => None,
+            },
+            Assertion::Equal { .. } => None,
+        });
+    let (computed, is_set, judgement) = valued.ok_or_else(|| bug(&source.name, "it gives the expression no value"))?;
+    Ok(Value { expression, computed, is_set, judgement, found, audit, certificate })
 }
 
 /// Replays a certificate, after comparing its statement with an audit file's if there is one.

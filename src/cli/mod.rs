@@ -133,7 +133,7 @@ fn check(arguments: &arguments::Check) -> Result<Status, Failure> {
         let (certificate, checked) =
             pipeline::check(&input.name(), &read(input, CERTIFICATE_BYTES)?, against.as_ref())?;
         let statement = if arguments.show { checker::show(&certificate, &checked) } else { String::new() };
-        let summary = format!("{}: accepted, {}", input.name(), checker::summary(&checked));
+        let summary = format!("{}: accepted: {}", input.name(), checker::summary(&checked));
         let remark = against.as_ref().map(agreement).unwrap_or_default();
         Ok(statement.lines().chain([&*(summary + &remark)]).map(|line| printable(line) + "\n").collect::<String>())
     };

@@ -22,6 +22,7 @@ use crate::checker::rules::problem::{Goal, Problem, SetTerm};
 use crate::checker::statement::{Assertion, Claim, Role, Statement};
 use crate::checker::verdict::Judgement;
 use bases::Arguments;
+use diagnosis::Explanations;
 
 pub struct Options<'a> {
     pub deadline: Option<Instant>,
@@ -35,6 +36,7 @@ pub struct Outcome {
     pub certificate: Certificate,
     /// Why each claim with no verdict has none.
     pub failures: BTreeMap<usize, Fault>,
+    pub explanations: Explanations,
 }
 
 pub struct Computed {
@@ -67,18 +69,22 @@ fn attempt(statement: &Statement, options: &Options, also: &Arguments) -> (Outco
         Err(fault) => {
             let certificate = Certificate { format: FORMAT, statement: statement.clone(), proof: Proof::default() };
             let failures = (0..statement.claims.len()).map(|position| (position, fault.clone())).collect();
-            return (Outcome { certificate, failures }, Arguments::default());
+            return (Outcome { certificate, failures, explanations: Explanations::default() }, Arguments::default());
         }
     };
-    let (mut failures, nowhere) = (BTreeMap::new(), Point::new());
+    let (mut judgements, mut failures, nowhere) = (Vec::new(), BTreeMap::new(), Point::new());
     for (position, claim) in statement.claims.iter().enumerate() {
-        if let Err(fault) = prover.decide(position, claim, options.witnesses.get(position).unwrap_or(&nowhere)) {
-            failures.insert(position, fault);
+        match prover.decide(position, claim, options.witnesses.get(position).unwrap_or(&nowhere)) {
+            Ok(judgement) => judgements.push((position, judgement)),
+            Err(fault) => _ = failures.insert(position, fault),
         }
         (options.progress)();
     }
     let unrelated = std::mem::take(&mut prover.unrelated);
-    (Outcome { certificate: prover.finish(), failures }, unrelated)
+    let (remarks, explanations) = prover.explain(&judgements, options.witnesses);
+    let mut certificate = prover.finish();
+    certificate.proof.remarks = remarks;
+    (Outcome { certificate, failures, explanations }, unrelated)
 }
 
 /// The value of a formula, as the one claim of a certificate that the checker's rules have accepted.

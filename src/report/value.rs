@@ -13,6 +13,9 @@ use crate::checker::verdict::Judgement;
 #[derive(Debug)]
 pub struct Value {
     pub expression: Expr,
+    pub computed: Expr,
+    /// The value is a union of zero sets, not an array.
+    pub is_set: bool,
     pub judgement: Judgement,
     pub found: Found,
     pub audit: Audit,
@@ -24,7 +27,7 @@ struct Document<'a> {
     format: u32,
     expression: &'a Expr,
     symbols: Vec<String>,
-    computed: Option<&'a Expr>,
+    computed: &'a Expr,
     #[serde(skip_serializing_if = "Option::is_none")]
     components: Option<Vec<Component<'a>>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
@@ -56,7 +59,7 @@ impl Value {
     /// Left and right sides. A zero array is the one equation `array = 0`.
     fn equations(&self) -> Vec<(Expr, Expr)> {
         match self.components() {
-            None => self.judgement.computed.iter().map(|value| (self.expression.clone(), value.clone())).collect(),
+            None => vec![(self.expression.clone(), self.computed.clone())],
             Some(components) if components.is_empty() => vec![(self.expression.clone(), Expr::integer(0))],
             Some(components) => {
                 let equation = |part: &Component| (indexed(&self.expression, part.index), part.computed.clone());
@@ -68,6 +71,7 @@ impl Value {
     /// What the values rest on, a line each.
     fn remarks(&self) -> Vec<String> {
         let mut lines = Vec::new();
+        lines.extend(self.is_set.then(|| "a union of pieces; on each, all the formulas of one list vanish".into()));
         let conditions = &self.judgement.conditions;
         lines.extend((!conditions.is_empty()).then(|| format!("where {}", joined(conditions, ", "))));
         lines.extend(self.judgement.lemmas.iter().map(|lemma| format!("on trust: {lemma}")));
@@ -107,12 +111,12 @@ impl Value {
     }
 
     pub fn json(&self) -> String {
-        let Judgement { computed, conditions, lemmas, .. } = &self.judgement;
+        let Judgement { conditions, lemmas, .. } = &self.judgement;
         json::pretty(&Document {
             format: json::FORMAT,
             expression: &self.expression,
-            symbols: json::symbols(&self.certificate.statement.symbols, computed.iter().chain(conditions)),
-            computed: computed.as_ref(),
+            symbols: json::symbols(&self.certificate.statement.symbols, [&self.computed].into_iter().chain(conditions)),
+            computed: &self.computed,
             components: self.components(),
             conditions,
             lemmas,

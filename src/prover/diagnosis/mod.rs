@@ -4,6 +4,7 @@
 mod fingerprint;
 mod monomial;
 pub mod numeric;
+mod remarks;
 mod repair;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use crate::checker::verdict::Truth;
 use crate::rewrite::{entries, replaced};
 use fingerprint::Fingerprints;
 use numeric::{Values, is_zero, same, size};
+pub use remarks::Explanations;
 use repair::negated;
 use variations::{Vocabulary, transposed};
 
