@@ -1,18 +1,29 @@
 //! Audit files: from TOML text to a statement, with the place in the file of everything in it.
 
-mod diagnostic;
+mod claims;
+mod definitions;
+mod document;
+mod draft;
+mod keys;
+mod loader;
+mod locate;
+mod symbols;
+mod system;
+mod text;
+mod variants;
 
-use std::ops::Range;
-
-pub use diagnostic::Diagnostic;
+pub use draft::draft;
+pub use keys::schema;
+pub use loader::load;
 
 use crate::checker::certificate::Point;
 use crate::checker::expr::Expr;
-use crate::checker::fault::Fault;
 use crate::checker::statement::Statement;
+use crate::syntax::Scope;
+pub use crate::syntax::{Diagnostic, Span};
 
-/// A range of bytes in the text given to [`load`].
-pub type Span = Range<usize>;
+/// Variants in one file, with the pairs of them that claims use together.
+const VARIANTS: usize = 256;
 
 /// An audit file that can be used, though some of its claims may be invalid.
 #[derive(Clone, Debug)]
@@ -27,6 +38,7 @@ pub struct Audit {
     pub claims: Vec<FileClaim>,
     /// Faults in definitions and variants. Each also makes the claims that use it invalid.
     pub warnings: Vec<Diagnostic>,
+    sources: locate::Sources,
 }
 
 /// One `[[claim]]` of the file.
@@ -88,29 +100,14 @@ pub enum Verdict {
     Unchecked,
 }
 
-/// Reads an audit file, or says why it cannot be used.
-pub fn load(_text: &str) -> Result<Audit, Vec<Diagnostic>> {
-    Err(vec![Diagnostic::new(0..0, "the loader is not written yet")])
-}
-
-/// The JSON Schema of audit files.
-pub fn schema() -> serde_json::Value {
-    serde_json::Value::Null
-}
-
 impl Audit {
-    /// The characters to blame for a fault met in judging the statement's claim at this position.
-    pub fn locate(&self, _claim: usize, _fault: &Fault) -> Span {
-        0..0
-    }
-
     /// Reads a formula with the file's names. An error's span is in `text`.
     pub fn read(&self, text: &str) -> Result<Expr, Diagnostic> {
-        text.parse().map_err(|fault: Fault| Diagnostic::new(0..text.len(), fault.message))
+        Scope::new(&self.sources.names).read(text)
     }
 
     /// A quantity in the paper's own LaTeX, if `[notation]` has a pattern for it.
-    pub fn in_notation(&self, _quantity: &Expr) -> Option<String> {
-        None
+    pub fn in_notation(&self, quantity: &Expr) -> Option<String> {
+        self.sources.names.notation.iter().find_map(|pattern| pattern.write(quantity))
     }
 }

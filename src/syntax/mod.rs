@@ -1,5 +1,25 @@
-//! Formulas as people write them.
+//! Formulas as people write them: one reader for plain syntax, LaTeX, Unicode and the output of computer algebra
+//! systems, and a printer of LaTeX.
+//!
+//! Text goes through `lexer` and `layout` to tokens, and through `reader` to a formula.
 
+mod alphabet;
+mod diagnostic;
 mod latex;
+mod layout;
+mod lexer;
+pub mod names;
+mod notation;
+mod reader;
+mod spelling;
+mod temporary;
+#[cfg(test)]
+mod tests;
+mod token;
+pub mod tree;
 
+pub use diagnostic::{Diagnostic, Result, Span, excerpt};
 pub use latex::{latex, latex_name};
+pub use lexer::is_command;
+pub use notation::Pattern;
+pub use reader::{Head, Scope, normal_form};

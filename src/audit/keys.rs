@@ -1,0 +1,133 @@
+//! The keys of an audit file. The loader and the JSON Schema both follow these tables.
+
+use serde_json::{Map, Value, json};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Text,
+    Flag,
+    Verdict,
+    /// A string, a number, or an array of formulas.
+    Formula,
+    /// A list of strings, or one string.
+    Texts,
+    /// A table from any key to a formula.
+    Formulas,
+    Table(&'static [Key]),
+    Variants,
+    Claims,
+}
+
+pub type Key = (&'static str, Shape, &'static str);
+
+pub const FILE: &[Key] = &[
+    ("title", Shape::Text, "The heading of the report."),
+    ("source", Shape::Text, "The paper and the section that the file audits."),
+    ("symbols", Shape::Table(SYMBOLS), "The names that formulas may use. Every symbol is real."),
+    ("system", Shape::Table(SYSTEM), "The mechanical system."),
+    ("define", Shape::Formulas, "Definitions, each `name(parameters)[indices]`; both lists are optional."),
+    ("variant", Shape::Variants, "Named sets of overrides for the system, the definitions or the quantities."),
+    ("notation", Shape::Formulas, "The paper's symbols, such as `\\Gamma_{#a#b}^{#c}`, and what they stand for."),
+    ("claim", Shape::Claims, "The claims to judge."),
+];
+
+pub const SYMBOLS: &[Key] = &[
+    ("coordinates", Shape::Texts, "In the order of components. Each `x` brings `x_dot` and `x_ddot`."),
+    ("real", Shape::Texts, "Real parameters."),
+    ("positive", Shape::Texts, "Positive parameters, or symbols declared elsewhere that are positive."),
+    ("time", Shape::Text, "The time variable of a time-dependent system."),
+    ("functions", Shape::Texts, "Arbitrary smooth functions, such as `f(x, y, x_dot)`."),
+    ("assume", Shape::Texts, "Open conditions on the whole file, with `>`, `<` or `!=`."),
+    ("evaluated_at", Shape::Texts, "Arguments to ignore: with `t` here, `\\theta(t)` is `theta`."),
+];
+
+pub const SYSTEM: &[Key] = &[
+    ("metric", Shape::Formula, "The metric, as a matrix."),
+    ("kinetic_energy", Shape::Formula, "Half the metric's quadratic form in the velocities."),
+    ("potential", Shape::Formula, "The potential energy. Default: 0."),
+    ("lagrangian", Shape::Formula, "Default: the kinetic energy minus the potential."),
+    ("distribution_metric", Shape::Formula, "A metric on the distribution alone, as a matrix in the frame."),
+    ("constraints", Shape::Formula, "Expressions that vanish, or equations, in velocities or differentials."),
+    ("frame", Shape::Formula, "Vector fields: a basis of the distribution, then of its orthogonal complement."),
+    ("frame_names", Shape::Texts, "Names for the fields of the frame."),
+    ("velocities", Shape::Texts, "Names for the components of a vector of the distribution."),
+    ("adjoints", Shape::Texts, "Names for the components of a vector of the complement."),
+    ("accelerations", Shape::Formulas, "The second derivative of each coordinate with a free velocity."),
+    ("momenta", Shape::Formula, "The map F, one entry for each coordinate."),
+    ("multiplier", Shape::Formula, "The matrix of the Helmholtz conditions. Default: the momenta's derivatives."),
+    ("covectors", Shape::Texts, "Names for the fibre coordinates of T*TQ: every mu, then every mu-tilde."),
+];
+
+pub const CLAIM: &[Key] = &[
+    ("id", Shape::Text, "A name that no other claim of the file has."),
+    ("at", Shape::Text, "The place in the paper."),
+    ("note", Shape::Text, "A remark for the report."),
+    ("conclusion", Shape::Flag, "Whether this is a headline result of the paper."),
+    ("quantity", Shape::Formula, "What is computed."),
+    ("printed", Shape::Formula, "What the paper says that it equals."),
+    ("except", Shape::Formula, "Index lists to leave out of an array claim."),
+    ("holds", Shape::Formula, "A property, in place of `quantity` and `printed`."),
+    ("variant", Shape::Text, "Judge the claim in this variant."),
+    ("follows_from", Shape::Text, "Judge it also in this variant, to tell an inherited misprint from a new one."),
+    ("corrected", Shape::Formula, "The smallest repair of a misprint. It must verify."),
+    ("where", Shape::Formula, "Equations and inequations that restrict the claim to a set of points."),
+    ("given", Shape::Formula, "Equations on the arbitrary functions that hold identically."),
+    ("witness", Shape::Formulas, "A point to try first: a formula for some of the symbols and functions."),
+    ("expect", Shape::Verdict, "The verdict on record. Default: verified, or unchecked with that key."),
+    ("unchecked", Shape::Text, "Why the statement cannot be checked, in place of a formula."),
+];
+
+pub const VERDICTS: [&str; 5] = ["verified", "refuted", "undecided", "invalid", "unchecked"];
+
+pub fn has(keys: &[Key], name: &str) -> bool {
+    names(keys).any(|own| own == name)
+}
+
+pub fn names(keys: &[Key]) -> impl Iterator<Item = &'static str> + Clone {
+    keys.iter().map(|(name, ..)| *name)
+}
+
+/// The JSON Schema of audit files.
+pub fn schema() -> Value {
+    let mut schema = object(FILE);
+    schema["$schema"] = json!("https://json-schema.org/draft/2020-12/schema");
+    schema["title"] = json!("anholon audit file");
+    schema["$defs"] = json!({"formula": {"anyOf": [
+        {"type": ["string", "number"]},
+        {"type": "array", "items": describe(Shape::Formula)},
+    ]}});
+    schema
+}
+
+fn object(keys: &[Key]) -> Value {
+    let properties = keys.iter().map(|(name, shape, description)| {
+        let mut property = describe(*shape);
+        property["description"] = json!(description);
+        (name.to_string(), property)
+    });
+    json!({"type": "object", "properties": properties.collect::<Map<_, _>>(), "additionalProperties": false})
+}
+
+fn describe(shape: Shape) -> Value {
+    match shape {
+        Shape::Text => json!({"type": "string"}),
+        Shape::Flag => json!({"type": "boolean"}),
+        Shape::Verdict => json!({"enum": VERDICTS}),
+        Shape::Formula => json!({"$ref": "#/$defs/formula"}),
+        Shape::Texts => json!({"type": ["array", "string"], "items": {"type": "string"}}),
+        Shape::Formulas => json!({"type": "object", "additionalProperties": describe(Shape::Formula)}),
+        Shape::Table(keys) => object(keys),
+        Shape::Variants => {
+            let mut variant = object(SYSTEM);
+            variant["properties"]["system"] = object(SYSTEM);
+            variant["properties"]["define"] = describe(Shape::Formulas);
+            variant["additionalProperties"] = describe(Shape::Formula);
+            json!({"type": "object", "additionalProperties": variant})
+        }
+        Shape::Claims => {
+            let mut claim = object(CLAIM);
+            claim["required"] = json!(["id"]);
+            json!({"type": "array", "items": claim})
+        }
+    }
+}
