@@ -12,7 +12,7 @@ pub mod names;
 mod notation;
 mod reader;
 mod spelling;
-mod temporary;
+
 #[cfg(test)]
 mod tests;
 mod token;

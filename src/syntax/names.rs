@@ -1,10 +1,11 @@
 //! The names that a formula may use.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use super::alphabet::ELEMENTARY;
 use super::notation::Pattern;
-use super::temporary::{OPERATORS, PROPERTIES, QUANTITIES};
+use crate::checker::theory::{self, Definition, OPERATORS, PROPERTIES};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Meaning {
@@ -69,23 +70,24 @@ impl Names {
     }
 }
 
-/// The theories' public quantities.
+/// The theories' public definitions, by name.
+static PUBLIC: LazyLock<Vec<Definition<'static>>> = LazyLock::new(theory::quantities);
+
 pub fn quantity(name: &str) -> Option<Meaning> {
-    let (_, takes_arguments) = QUANTITIES.iter().find(|(own, _)| *own == name)?;
-    Some(if *takes_arguments { Meaning::Callable } else { Meaning::Value { indexed: true } })
+    let known = &PUBLIC[PUBLIC.binary_search_by_key(&name, |known| known.name).ok()?];
+    Some(if known.parameters.is_empty() { Meaning::Value { indexed: true } } else { Meaning::Callable })
 }
 
 pub fn quantities() -> impl Iterator<Item = &'static str> {
-    QUANTITIES.iter().map(|(name, _)| *name)
+    PUBLIC.iter().filter(|known| !known.is_property()).map(|known| known.name)
 }
 
 pub fn properties() -> impl Iterator<Item = &'static str> {
-    PROPERTIES.iter().copied()
+    PUBLIC.iter().filter(|known| known.is_property()).map(|known| known.name).chain(PROPERTIES.iter().copied())
 }
 
 pub(super) fn built_in(name: &str) -> Option<Meaning> {
-    quantity(name)
-        .or_else(|| OPERATORS.iter().copied().chain(properties()).any(|own| own == name).then_some(Meaning::Callable))
+    quantity(name).or_else(|| (OPERATORS.contains(&name) || PROPERTIES.contains(&name)).then_some(Meaning::Callable))
 }
 
 pub(super) fn built_in_names() -> impl Iterator<Item = &'static str> {

@@ -133,13 +133,11 @@ impl Reader<'_> {
 
     /// What follows the name of an operator, a property, or a definition with parameters.
     pub(super) fn call(&mut self, start: usize, name: String) -> Result<Expr> {
-        let is_property = !self.is_declared(&name) && names::properties().any(|own| own == name);
         let is_mathematica = matches!(name.as_str(), "det" | "inverse")
             && self.at_open(Bracket::Square)
             && self.count_items(self.position) == 1;
         if !self.at_open(Bracket::Round) && !is_mathematica {
             return match self.peek() {
-                _ if is_property => Ok(Expr::Name(name)),
                 Some(Kind::Open(Bracket::Matrix | Bracket::Square)) if name == "det" => {
                     Ok(Expr::call("det", [self.operand()?]))
                 }

@@ -23,7 +23,7 @@ fn plain_syntax() {
         wagner_curvature(1)[2,4,1,theta] ⟹ wagner_curvature(1)[2,4,1,theta]
         sum(a, i in 1..3, Omega[a,i] a) ⟹ sum(a, i in 1..3, Omega[a,i]*a)
         subs(f, x = 0) ⟹ subs(f, x = 0)
-        invariant(regular_field, [\sin\theta]) ⟹ invariant(regular_field, [sin(theta)])
+        invariant(X_1, [\sin\theta]) ⟹ invariant(X_1, [sin(theta)])
         0 < x <= 1 ⟹ [0 < x, x <= 1]
         ",
     );
