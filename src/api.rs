@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::audit::Verdict;
+use crate::checker::Checked;
 use crate::checker::certificate::Certificate;
-use crate::checker::{self, Checked};
 use crate::pipeline::{self, Loaded};
 use crate::report::model::{ClaimReport, Failure, FileReport, verdict_of};
 use crate::report::text::{self, Style};
@@ -59,8 +59,9 @@ impl Options {
 /// # Ok::<(), anholon::Error>(())
 /// ```
 pub fn audit(file: &str, options: &Options) -> Result<Report, Error> {
-    let audited =
-        checker::on_large_stack(|| pipeline::audit(pipeline::load(&options.name, file)?, options.timeout, &|| {}));
+    let audited = crate::replay::on_large_stack(|| {
+        pipeline::audit(pipeline::load(&options.name, file)?, options.timeout, &|| {})
+    });
     Ok(Report(audited?))
 }
 
@@ -77,17 +78,17 @@ pub fn audit(file: &str, options: &Options) -> Result<Report, Error> {
 /// ```
 pub fn compute(file: &str, expression: &str, options: &Options) -> Result<Value, Error> {
     let work = || pipeline::compute(pipeline::load(&options.name, file)?, expression, options.timeout);
-    Ok(Value(checker::on_large_stack(work)?))
+    Ok(Value(crate::replay::on_large_stack(work)?))
 }
 
 /// Replays a certificate. It proves its own statement, so read [`Accepted::statement`] or use [`check_against`].
 pub fn check(certificate: &str) -> Result<Accepted, Error> {
-    checker::on_large_stack(|| replay(certificate, None))
+    crate::replay::on_large_stack(|| replay(certificate, None))
 }
 
 /// Replays a certificate, and requires that its statement is this audit file's.
 pub fn check_against(certificate: &str, file: &str) -> Result<Accepted, Error> {
-    checker::on_large_stack(|| replay(certificate, Some(&pipeline::load(&Options::default().name, file)?)))
+    crate::replay::on_large_stack(|| replay(certificate, Some(&pipeline::load(&Options::default().name, file)?)))
 }
 
 fn replay(text: &str, against: Option<&Loaded>) -> Result<Accepted, Error> {
@@ -118,7 +119,7 @@ impl Report {
     /// One document on several files.
     pub fn render_all<'a>(reports: impl IntoIterator<Item = &'a Self>, format: Format) -> String {
         let findings = findings(reports);
-        checker::on_large_stack(|| findings.render(format, Style::default()))
+        crate::replay::on_large_stack(|| findings.render(format, Style::default()))
     }
 
     /// The certificate, as JSON.
@@ -235,7 +236,7 @@ impl Accepted {
 
     /// What `anholon check --show` prints.
     pub fn statement(&self) -> String {
-        checker::show(&self.certificate, &self.checked)
+        crate::replay::show(&self.certificate, &self.checked)
     }
 }
 

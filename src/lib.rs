@@ -17,6 +17,7 @@ mod cli;
 mod pipeline;
 #[cfg(feature = "prover")]
 mod prover;
+mod replay;
 #[cfg(feature = "prover")]
 mod report;
 #[cfg(feature = "prover")]
@@ -40,5 +41,6 @@ pub use cli::main as command_line;
 #[doc(hidden)]
 pub mod standalone {
     pub use crate::checker::limits::CERTIFICATE_BYTES;
-    pub use crate::checker::{check, on_large_stack, read, show, summary};
+    pub use crate::checker::{check, read};
+    pub use crate::replay::{on_large_stack, show, summary};
 }

@@ -1,12 +1,6 @@
 //! The certificate file: a statement, and a proof in which nothing is trusted.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-
-use super::expr::Expr;
-use super::statement::{Claim, Statement};
-use super::verdict::Truth;
+use crate::checker::prelude::*;
 
 pub const FORMAT: u32 = 1;
 
@@ -59,6 +53,9 @@ pub struct Entry {
     /// Where the hypotheses and conditions hold, so that the verdict is not vacuous. It is also the
     /// counterexample of every refutation but that by `components`.
     pub point: Point,
+    /// Inequalities that are equivalent, given the hypotheses, to the conditions of the claim's formulas.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<Expr>,
     /// Facts established first, for the rest of the evidence to use.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub prelude: Vec<Step>,

@@ -1,9 +1,9 @@
 //! Formulas, and the strict plain syntax in which certificates and theories write them.
 
+use num_bigint::{BigInt, BigUint, Sign};
 use std::fmt::{self, Display, Formatter};
 
-use num_bigint::{BigInt, BigUint, Sign};
-use serde::{Deserialize, Serialize};
+use crate::checker::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Relation {

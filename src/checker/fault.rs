@@ -52,16 +52,21 @@ impl Fault {
         Self::new(FaultKind::Unproved, message)
     }
 
-    /// Prefixes the message with the step that failed.
-    pub fn during(mut self, step: impl fmt::Display) -> Self {
-        self.message = format!("{step}: {}", self.message);
-        self
-    }
-
     /// Blames an entry of the statement, unless a deeper one already is.
     pub fn arising_in(mut self, origin: Origin) -> Self {
         self.origin.get_or_insert_with(|| Box::new(origin));
         self
+    }
+}
+
+pub trait During {
+    /// Prefixes a fault's message with the step that failed.
+    fn during(self, step: impl fmt::Display) -> Self;
+}
+
+impl<T> During for Result<T> {
+    fn during(self, step: impl fmt::Display) -> Self {
+        self.map_err(|fault| Fault { message: format!("{step}: {fault}"), ..fault })
     }
 }
 
@@ -70,8 +75,6 @@ impl fmt::Display for Fault {
         f.write_str(&self.message)
     }
 }
-
-impl std::error::Error for Fault {}
 
 /// Returns a fault of the named kind unless the test holds.
 macro_rules! ensure {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::fault::{Fault, Result};
+use crate::checker::prelude::*;
 
 pub const CERTIFICATE_BYTES: usize = 32 << 20;
 /// Brackets and operators nested in one formula.
@@ -42,10 +42,6 @@ impl Meter {
     /// Starts the count for another claim.
     pub fn reset(&mut self) {
         (self.work, self.next_look) = (0, 0);
-    }
-
-    pub fn work(&self) -> usize {
-        self.work
     }
 
     pub fn spend(&mut self, work: usize) -> Result<()> {

@@ -8,22 +8,29 @@ pub mod limits;
 pub mod parse;
 pub mod ring;
 pub mod rules;
-mod show;
 pub mod statement;
 pub mod theory;
 pub mod verdict;
 
-use std::collections::HashSet;
 use std::time::Instant;
 
-use self::certificate::{Certificate, FORMAT};
-use self::eval::Session;
-use self::fault::{Fault, Result, ensure};
-use self::limits::{CERTIFICATE_BYTES, STACK_BYTES, within};
-use self::ring::Ring;
-pub use self::show::{show, summary};
-use self::statement::Role;
-use self::verdict::Judgement;
+use crate::checker::prelude::*;
+
+/// The names that all of the checker shares.
+mod prelude {
+    pub(super) use std::collections::{BTreeMap, BTreeSet, HashSet};
+    pub(super) use std::{rc::Rc, slice::from_ref};
+
+    pub(super) use rustc_hash::FxHashMap;
+    pub(super) use serde::{Deserialize, Serialize};
+
+    pub(super) use super::eval::{value::*, *};
+    pub(super) use super::ring::{integer::*, poly::*, *};
+    pub(super) use super::rules::{facts::*, points::*, problem::*};
+    pub(super) use super::{
+        certificate::*, expr::*, fault::*, limits::*, parse::*, statement::*, theory::*, verdict::*,
+    };
+}
 
 /// An accepted certificate.
 #[derive(Clone, Debug)]
@@ -61,20 +68,12 @@ pub fn check(certificate: &Certificate, deadline: Option<Instant>) -> Result<Che
     }
     let mut session = Session::new(statement, Ring::default())?;
     (session.ring.meter.deadline, session.found) = (deadline, proof.found.clone());
-    session.take_hints(&proof.hints).map_err(|fault| fault.during("the hints"))?;
+    session.take_hints(&proof.hints).during("the hints")?;
     for entry in &proof.verdicts {
         let free = checked.judgements.get_mut(entry.claim).filter(|judgement| judgement.is_none());
         let free = free.ok_or_else(|| Fault::unproved(format!("claim {} is unknown or judged twice", entry.claim)))?;
         let judgement = session.pose(claims[entry.claim]).and_then(|problem| session.judge(&problem, entry));
-        *free = Some(judgement.map_err(|fault| fault.during(format!("claim {:?}", claims[entry.claim].id)))?);
+        *free = Some(judgement.during(format_args!("claim {:?}", claims[entry.claim].id))?);
     }
-    Ok(Checked { definitions: session.definitions_used(), ..checked })
-}
-
-/// Runs work that evaluates formulas, on a stack that is deep enough for the limits. Like
-/// `std::thread::spawn`, it panics if the system will start no thread.
-pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-    let result = std::thread::scope(|scope| builder.spawn_scoped(scope, work).expect("a thread starts").join());
-    result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    Ok(Checked { definitions: session.used.into_values().map(Into::into).collect(), ..checked })
 }

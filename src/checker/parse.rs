@@ -2,9 +2,7 @@
 
 use std::str::FromStr;
 
-use super::expr::{Expr, Relation};
-use super::fault::{Fault, Result, ensure};
-use super::limits::{NESTING, NUMBER_BITS, within};
+use crate::checker::prelude::*;
 
 impl FromStr for Expr {
     type Err = Fault;

@@ -1,10 +1,6 @@
 //! The statement: the part of a certificate that says what is claimed, and that a reader must read.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-
-use super::expr::Expr;
+use crate::checker::prelude::*;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -2,10 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
-
-use super::expr::{Expr, Relation};
-use super::fault::{Fault, Result, ensure};
+use crate::checker::prelude::*;
 
 const TEXTS: &[&str] = &[
     include_str!("../theories/core.def"),
@@ -84,7 +81,7 @@ static SOURCES: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
 });
 
 static EQUATIONS: LazyLock<Result<Vec<Expr>>> =
-    LazyLock::new(|| SOURCES.iter().map(|(_, text)| text.parse().map_err(|f: Fault| f.during(text))).collect());
+    LazyLock::new(|| SOURCES.iter().map(|(_, text)| text.parse::<Expr>().during(text)).collect());
 
 pub static THEORIES: LazyLock<Result<Definitions>> = LazyLock::new(|| {
     let equations = EQUATIONS.as_ref().map_err(Fault::clone)?;

@@ -1,9 +1,6 @@
 //! What the checker concludes. Only this module's parent can make a `Judgement`.
 
-use serde::{Deserialize, Serialize};
-
-use super::certificate::Point;
-use super::expr::Expr;
+use crate::checker::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -42,8 +39,8 @@ pub struct Component {
 #[derive(Clone, Debug)]
 pub struct Counterexample {
     pub point: Point,
-    /// The printed and the computed value there, as decimals.
-    pub values: Option<(String, String)>,
+    /// The printed and the computed value there, rounded.
+    pub values: Option<(f64, f64)>,
     /// What goes wrong at the point, when it is more than that two values differ.
     pub reason: Option<String>,
 }

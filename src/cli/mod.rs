@@ -14,7 +14,6 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use rayon::prelude::*;
 
-use crate::checker;
 use crate::checker::limits::{CERTIFICATE_BYTES, STACK_BYTES};
 use crate::pipeline::{self, FILE_BYTES, Loaded};
 use crate::report::model::{Failure, FileReport};
@@ -27,7 +26,7 @@ use terminal::{Progress, fail, print};
 
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let status = checker::on_large_stack(|| match command {
+    let status = crate::replay::on_large_stack(|| match command {
         Command::Audit(arguments) => on_threads(|| audit(&arguments)),
         Command::Compute(arguments) => compute(&arguments).unwrap_or_else(|failure| complain(&failure)),
         Command::Check(arguments) => on_threads(|| check(&arguments).unwrap_or_else(|failure| complain(&failure))),
@@ -132,8 +131,8 @@ fn check(arguments: &arguments::Check) -> Result<Status, Failure> {
     let replay = |input: &Input, _| {
         let (certificate, checked) =
             pipeline::check(&input.name(), &read(input, CERTIFICATE_BYTES)?, against.as_ref())?;
-        let statement = if arguments.show { checker::show(&certificate, &checked) } else { String::new() };
-        let summary = format!("{}: accepted: {}", input.name(), checker::summary(&checked));
+        let statement = if arguments.show { crate::replay::show(&certificate, &checked) } else { String::new() };
+        let summary = format!("{}: accepted: {}", input.name(), crate::replay::summary(&checked));
         let remark = against.as_ref().map(agreement).unwrap_or_default();
         Ok(statement.lines().chain([&*(summary + &remark)]).map(|line| printable(line) + "\n").collect::<String>())
     };

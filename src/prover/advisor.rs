@@ -1,8 +1,12 @@
 //! The bridge from the checker's polynomials to the prover's algebra.
 
 use crate::algebra::{self, Budget, Integer, Var};
+use crate::checker::ring::Advisor;
 use crate::checker::ring::integer::Int;
 use crate::checker::ring::poly::{Gen, Monomial, Poly};
+
+pub const ADVISOR: Advisor =
+    Advisor { divisors: advise, describe: |ring, poly, signs| ring.render_condition(poly, signs).to_string() };
 
 /// The work allowed for factoring one polynomial. There is no deadline, so the result is always the same.
 const FACTORING_WORK: usize = 20_000_000;
@@ -31,7 +35,7 @@ pub fn factors(poly: &Poly) -> Vec<(Poly, u32)> {
 }
 
 /// The factors of a polynomial that has several.
-pub fn advise(poly: &Poly) -> Vec<Poly> {
+fn advise(poly: &Poly) -> Vec<Poly> {
     match &factors(poly)[..] {
         [(_, 1)] => Vec::new(),
         several => several.iter().map(|power| power.0.clone()).collect(),

@@ -21,7 +21,15 @@ enum Finding {
 /// A verified value of more than `shown` terms is left out.
 pub fn decide(session: &mut Session, problem: &Problem, all: &Equalities, hint: &Point, shown: usize) -> Result<Entry> {
     let point = witness::required(session, problem, hint)?;
-    let entry = |verdict, evidence| Entry { claim: 0, verdict, point, prelude: Vec::new(), sets: Vec::new(), evidence };
+    let entry = |verdict, evidence| Entry {
+        claim: 0,
+        verdict,
+        point,
+        conditions: Vec::new(),
+        prelude: Vec::new(),
+        sets: Vec::new(),
+        evidence,
+    };
     if all.regular.iter().any(Scalar::is_zero) && !all.sufficient {
         return Ok(entry(Truth::Refuted, Evidence::Point));
     }

@@ -7,6 +7,7 @@ pub mod diagnosis;
 mod equalities;
 mod frame;
 mod pretty;
+mod render;
 mod sets;
 mod witness;
 
@@ -117,7 +118,7 @@ const SHOWN_TERMS: usize = 1_500;
 impl<'a> Prover<'a> {
     fn new(statement: &'a Statement, deadline: Option<Instant>, also: &Arguments) -> Result<Self> {
         let mut ring = Ring::default();
-        ring.advisor = Some(advisor::advise);
+        ring.advisor = Some(advisor::ADVISOR);
         ring.meter.deadline = deadline;
         let mut session = Session::new(statement, ring)?;
         bases::choose(&mut session, also)?;
@@ -158,6 +159,7 @@ impl<'a> Prover<'a> {
             _ => sets::decide(&mut self.session, problem, witness),
         };
         let entry = Entry { claim: position, ..entry? };
+        let entry = Entry { conditions: pretty::conditions(&mut self.session.ring, problem)?, ..entry };
         let judgement = self.session.judge(problem, &entry).map_err(|fault| match fault.kind {
             FaultKind::Limit => fault,
             _ => Fault::unproved(format!("the proof that was found is not accepted: {fault}")),

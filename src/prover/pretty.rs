@@ -8,7 +8,8 @@ use crate::checker::fault::Result;
 use crate::checker::parse::gather;
 use crate::checker::ring::integer::Int;
 use crate::checker::ring::poly::{Gen, Monomial, Poly};
-use crate::checker::ring::{Generator, Ring, Scalar};
+use crate::checker::ring::{Condition, Generator, Ring, Scalar, Signs};
+use crate::checker::rules::problem::Problem;
 
 /// A longer numerator is not factored.
 const FACTORED_TERMS: usize = 2_000;
@@ -164,4 +165,24 @@ pub fn pretty(ring: &mut Ring, x: &Scalar) -> Result<Expr> {
         value = Expr::Quotient(value.into(), product(ring, &x.scale, below)?.into());
     }
     Ok(if negative { Expr::Negate(value.into()) } else { value })
+}
+
+/// The conditions that do not follow evidently from the hypotheses, one for each polynomial, the shortest first.
+pub fn conditions(ring: &mut Ring, problem: &Problem) -> Result<Vec<Expr>> {
+    ring.known.clear();
+    ring.assume(&problem.hypotheses);
+    let open = ring.open_conditions(&problem.conditions)?;
+    ring.known.clone_from(&problem.facts.known);
+    let mut all = Vec::new();
+    for Condition { poly, .. } in &open {
+        let signs = open.iter().filter(|own| own.poly == *poly).fold(Signs::ANY, |all, own| all.and(own.signs));
+        let turned = signs.within(Signs::NON_POSITIVE) && poly.terms().len() > 1;
+        let (poly, signs) = if turned { (poly.negated(), signs.times(Signs::NEGATIVE)) } else { (poly.clone(), signs) };
+        if let Expr::Relation(relation, ..) = ring.render_condition(&poly, signs) {
+            all.push(Expr::relation(relation, sum(ring, &poly)?, Expr::integer(0)));
+        }
+    }
+    all.sort_by_cached_key(|condition| (condition.to_string().len(), condition.to_string()));
+    all.dedup();
+    Ok(all)
 }

@@ -115,9 +115,9 @@ struct Corrected<'a> {
 struct Counterexample<'a> {
     point: &'a Point,
     #[serde(skip_serializing_if = "Option::is_none")]
-    printed: Option<&'a str>,
+    printed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    computed: Option<&'a str>,
+    computed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
 }
@@ -239,6 +239,6 @@ fn component<'a>(claim: &str, component: &'a verdict::Component) -> Component<'a
 }
 
 fn counterexample(example: &verdict::Counterexample) -> Counterexample<'_> {
-    let (printed, computed) = example.values.as_ref().map(|(a, b)| (a.as_str(), b.as_str())).unzip();
+    let (printed, computed) = example.values.map(super::model::decimals).unzip();
     Counterexample { point: &example.point, printed, computed, reason: example.reason.as_deref() }
 }

@@ -279,9 +279,19 @@ pub fn witness(example: &Counterexample) -> Prose {
     let point: Vec<Expr> =
         example.point.iter().map(|(name, value)| Expr::relation(Equal, Expr::name(name), value.clone())).collect();
     let place = if point.is_empty() { Prose::default() } else { Prose::new("at ").formulas(&point) };
-    match &example.values {
+    match example.values.map(decimals) {
         Some((printed, computed)) if point.is_empty() => Prose::new(format!("printed {printed}, computed {computed}")),
         Some((printed, computed)) => place.text(format!(": printed {printed}, computed {computed}")),
         None => place,
     }
+}
+
+/// Two numbers with four digits, or with as many more as tell them apart.
+pub fn decimals((a, b): (f64, f64)) -> (String, String) {
+    let rounded = |x: f64, digits: usize| {
+        let x: f64 = format!("{x:.*e}", digits - 1).parse().unwrap_or(x);
+        if x == 0.0 || (1e-6..1e12).contains(&x.abs()) { x.to_string() } else { format!("{x:e}") }
+    };
+    let digits = (4..15).find(|&digits| rounded(a, digits) != rounded(b, digits)).unwrap_or(15);
+    (rounded(a, digits), rounded(b, digits))
 }

@@ -1,18 +1,10 @@
 //! Looking up definitions, and evaluating each of their components on demand, once.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
+use super::Local;
 use super::indices::binder_name;
-use super::value::{Axis, Value, indices_at, volume};
-use super::{Env, Local, Session};
-use crate::checker::expr::Expr;
-use crate::checker::fault::{Fault, Origin, Result, ensure};
-use crate::checker::limits::{STORED_TERMS, within};
-use crate::checker::ring::{Conditions, Scalar};
-use crate::checker::theory::{Definition, Scope};
+use crate::checker::prelude::*;
 
 /// An indexed definition with its arguments. A component that is `None` is being evaluated.
 pub(super) struct Instance<'a> {
@@ -77,7 +69,7 @@ impl<'a> Session<'a> {
             }
             locals.push((binder_name(parameter)?, Local::Argument(value)));
         }
-        self.used.extend((definition.scope == Scope::Theory).then_some(name));
+        self.used.extend((definition.scope == Scope::Theory).then_some((name, definition.text)));
         Ok(Env { scope: definition.scope, locals })
     }
 
@@ -120,8 +112,8 @@ impl<'a> Session<'a> {
     }
 
     fn store(&mut self, scalars: &[Scalar]) -> Result<()> {
-        self.stored_terms += scalars.iter().map(|scalar| 4 + scalar.numerator.terms().len()).sum::<usize>();
-        within(self.stored_terms, STORED_TERMS, "terms in the values of definitions")
+        self.stored += scalars.iter().map(|scalar| 4 + scalar.numerator.terms().len()).sum::<usize>();
+        within(self.stored, STORED_TERMS, "terms in the values of definitions")
     }
 
     pub(super) fn component(&mut self, source: &Source<'a>, position: usize) -> Result<Scalar> {

@@ -1,13 +1,7 @@
 //! The value of each form of formula. Nothing is skipped for being multiplied by 0: its conditions count.
 
-use super::value::{Axis, Meaning, Value, volume};
-use super::{Env, Local, Session};
-use crate::checker::expr::{Expr, Relation};
-use crate::checker::fault::{Fault, Result, ensure};
-use crate::checker::limits::{EVALUATION_DEPTH, within};
-use crate::checker::ring::poly::Poly;
-use crate::checker::ring::{Conditions, Generator, Scalar, Signs};
-use crate::checker::theory::Scope;
+use super::Local;
+use crate::checker::prelude::*;
 
 /// The work of one formula, besides its arithmetic.
 const FORMULA_WORK: usize = 30;

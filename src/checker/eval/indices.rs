@@ -1,13 +1,8 @@
 //! Indices: their ranges, and the components and slices that they pick.
 
+use super::Local;
 use super::definitions::Source;
-use super::value::{Axis, Meaning, Value, indices_at, volume};
-use super::{Env, Local, Session};
-use crate::checker::expr::Expr;
-use crate::checker::fault::{Fault, Result, ensure};
-use crate::checker::limits::{COMPONENTS, within};
-use crate::checker::ring::Conditions;
-use crate::checker::theory::Scope;
+use crate::checker::prelude::*;
 
 pub(super) fn binder_name(binder: &Expr) -> Result<&str> {
     let (Expr::Name(name) | Expr::In(name, _)) = binder else {

@@ -1,12 +1,6 @@
 //! Determinants, inverses and ranks, all from minors, so that no pivot is ever divided by.
 
-use rustc_hash::FxHashMap;
-
-use super::Session;
-use super::value::{Axis, Meaning, Value};
-use crate::checker::fault::{Fault, Result, ensure};
-use crate::checker::limits::{COMPONENTS, MATRIX_SIDE, within};
-use crate::checker::ring::{Conditions, Ring, Scalar, Signs};
+use crate::checker::prelude::*;
 
 /// A set of rows or of columns, as bits.
 type Lines = u128;
@@ -82,8 +76,7 @@ impl Session<'_> {
         let (mut chosen, mut minor) = ([0, 0], Scalar::from(1));
         'grow: loop {
             for row in members(minors.all[0] ^ chosen[0]) {
-                let larger =
-                    members(minors.all[1] ^ chosen[1]).map(|column| [chosen[0] | 1 << row, chosen[1] | 1 << column]);
+                let larger = members(minors.all[1] ^ chosen[1]).map(|c| [chosen[0] | 1 << row, chosen[1] | 1 << c]);
                 let larger = larger.map(|lines| Ok((lines, minors.minor(&mut self.ring, lines)?)));
                 let larger = larger.collect::<Result<Vec<_>>>()?.into_iter().filter(|one| !one.1.is_zero());
                 let size = |x: &Scalar| (x.numerator.terms().len(), x.numerator.generators().len());
@@ -95,10 +88,8 @@ impl Session<'_> {
             break;
         }
         self.implicit.add(&self.ring.require_scalar(&minor, Signs::NON_ZERO)?);
-        let numbers = chosen
-            .iter()
-            .zip(&matrix.axes)
-            .flat_map(|(&lines, axis)| members(lines).map(|line| Scalar::from(axis.indices.start + line as i64)));
+        let number = |axis: usize| move |line| Scalar::from(matrix.axes[axis].indices.start + line as i64);
+        let numbers = [0, 1].into_iter().flat_map(|axis| members(chosen[axis]).map(number(axis)));
         let axes = [2, chosen[0].count_ones() as usize].map(|len| Axis::new(len, Meaning::Plain));
         Ok(Value { axes: axes.into(), items: numbers.collect() })
     }

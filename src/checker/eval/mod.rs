@@ -7,22 +7,8 @@ mod matrix;
 mod operators;
 pub mod value;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
-
 use self::definitions::Memo;
-use self::value::Value;
-use super::certificate::{Found, Hints};
-use super::expr::Expr;
-use super::fault::{Fault, Origin, Result, ensure};
-use super::limits::STORED_TERMS;
-use super::parse::is_name;
-use super::ring::poly::Gen;
-use super::ring::{Conditions, Generator, Ring, Scalar};
-use super::statement::{Statement, Variant};
-use super::theory::{Definitions, Scope, THEORIES, definitions};
+use crate::checker::prelude::*;
 
 /// A variant that gives the first of these keys drops the system's second.
 const REPLACES: [(&str, &str); 3] =
@@ -69,8 +55,8 @@ pub struct Session<'a> {
     pub found: BTreeMap<String, Found>,
     /// A theory has asked for a field of the frame that neither the statement nor `found` has.
     pub wants_frame: bool,
-    /// The theories' definitions that have been evaluated.
-    used: BTreeSet<&'a str>,
+    /// The text of each definition of the theories that has been evaluated, by name.
+    pub used: BTreeMap<&'a str, &'a str>,
     pub symbols: FxHashMap<String, Gen>,
     /// The symbols of each kind, in order.
     pub lists: BTreeMap<&'static str, Rc<[Gen]>>,
@@ -78,9 +64,10 @@ pub struct Session<'a> {
     world: World<'a>,
     other_worlds: FxHashMap<String, World<'a>>,
     /// The conditions of the values that the formula in hand has used as indices, ranges or tests.
-    implicit: Conditions,
+    pub implicit: Conditions,
     depth: usize,
-    stored_terms: usize,
+    /// The terms in all memos.
+    stored: usize,
 }
 
 impl<'a> Session<'a> {
@@ -120,24 +107,12 @@ impl<'a> Session<'a> {
             ring.functions.insert(name.into(), usual.ok_or_else(wrong)?).map_or(Ok(()), |_| Err(wrong()))?;
         }
         let theories = THEORIES.as_ref().map_err(Fault::clone)?;
-        let (found, wants_frame, used, world, other_worlds, implicit, depth, stored_terms) = Default::default();
-        let mut session = Self {
-            ring,
-            statement,
-            found,
-            wants_frame,
-            used,
-            symbols,
-            lists,
-            theories,
-            world,
-            other_worlds,
-            implicit,
-            depth,
-            stored_terms,
+        let (found, wants_frame, used, world, other_worlds, implicit, depth, stored) = Default::default();
+        #[rustfmt::skip]
+        let empty = Self {
+            ring, statement, found, wants_frame, used, symbols, lists, theories, world, other_worlds, implicit, depth, stored,
         };
-        session.world = session.build(None)?;
-        Ok(session)
+        Ok(Self { world: empty.build("")?, ..empty })
     }
 
     /// Factors come before the angles whose denominators they split, unless they have functions in them.
@@ -162,41 +137,38 @@ impl<'a> Session<'a> {
         formulas.iter().map(|formula| self.scalar(formula, &Env::PROOF)).collect()
     }
 
-    fn build(&self, name: Option<&str>) -> Result<World<'a>> {
+    fn build(&self, name: &str) -> Result<World<'a>> {
         static NO_CHANGE: Variant = Variant { system: BTreeMap::new(), define: Vec::new(), quantities: Vec::new() };
-        let variant = name.map_or(Some(&NO_CHANGE), |name| self.statement.variants.get(name));
-        let variant = variant.filter(|_| name != Some("")).ok_or_else(|| Fault::invalid("there is no such variant"))?;
+        let variant = if name.is_empty() { Some(&NO_CHANGE) } else { self.statement.variants.get(name) };
+        let variant = variant.ok_or_else(|| Fault::invalid("there is no such variant"))?;
         let kept = |key: &str| REPLACES.iter().all(|&(new, old)| old != key || !variant.system.contains_key(new));
         let system = self.statement.system.iter().filter(|entry| kept(entry.0)).chain(&variant.system);
         let mut user = definitions(&self.statement.define, Scope::User)?;
         user.extend(definitions(&variant.define, Scope::User)?);
-        let taken =
-            user.keys().find(|&&name| self.symbols.contains_key(name) || self.ring.functions.contains_key(name));
+        let taken = user.keys().find(|&&own| self.symbols.contains_key(own) || self.ring.functions.contains_key(own));
         ensure!(taken.is_none(), invalid, "`{}` is both declared and defined", taken.unwrap_or(&""));
         let overrides = definitions(&variant.quantities, Scope::User)?;
         let public = |name: &&str| self.theories.get(name).is_some_and(|own| !own.doc.is_empty() && !own.is_property());
         ensure!(overrides.keys().all(public), invalid, "a variant overrides a name that is not a quantity");
         let system = system.map(|(key, entry)| (&key[..], entry)).collect();
-        Ok(World { name: name.unwrap_or_default().into(), system, user, overrides, ..World::default() })
+        Ok(World { name: name.into(), system, user, overrides, ..World::default() })
     }
 
     /// Starts on a claim in this variant. Gives the assumptions, which are then all that is known.
     pub fn enter(&mut self, variant: Option<&str>) -> Result<Conditions> {
-        if variant.is_some_and(str::is_empty) || variant.unwrap_or_default() != self.world.name {
-            let parked = self.other_worlds.remove(variant.unwrap_or_default()).filter(|_| variant != Some(""));
-            let next = parked.map_or_else(|| self.build(variant), Ok)?;
+        ensure!(variant != Some(""), invalid, "a variant needs a name");
+        if let Some(name) = Some(variant.unwrap_or_default()).filter(|&name| name != self.world.name) {
+            let next = self.other_worlds.remove(name).map_or_else(|| self.build(name), Ok)?;
             let left = std::mem::replace(&mut self.world, next);
             self.other_worlds.insert(left.name.clone(), left);
         }
-        if self.stored_terms > STORED_TERMS / 2 {
+        if self.stored > STORED_TERMS / 2 {
             self.forget();
         }
         self.ring.meter.reset();
         (self.ring.known, self.implicit) = Default::default();
         let mut assumed = self.world.assumed.clone().unwrap_or_default();
-        for assumption in
-            self.statement.symbols.assume.iter().filter(|_| self.world.assumed.is_none()).collect::<Vec<_>>()
-        {
+        for assumption in if self.world.assumed.is_none() { &self.statement.symbols.assume[..] } else { &[] } {
             let blame = |fault: Fault| fault.arising_in(Origin::System("assume".into(), None));
             let (zeros, conditions) = self.relation(assumption, &Env::USER).map_err(blame)?;
             ensure!(zeros.is_empty(), invalid, "the assumption `{assumption}` is an equation");
@@ -207,19 +179,10 @@ impl<'a> Session<'a> {
         Ok(self.world.assumed.insert(assumed).clone())
     }
 
-    /// The conditions of the shapes that no value has carried, such as that of an empty array.
-    pub fn take_implicit(&mut self) -> Conditions {
-        std::mem::take(&mut self.implicit)
-    }
-
     /// Drops the stored values of all definitions.
     pub fn forget(&mut self) {
         self.other_worlds.values_mut().chain([&mut self.world]).for_each(|world| world.memo.clear());
-        self.stored_terms = 0;
-    }
-
-    pub fn definitions_used(&self) -> Vec<String> {
-        self.used.iter().map(|name| self.theories[name].text.into()).collect()
+        self.stored = 0;
     }
 
     /// The key of the current variant in `found`.

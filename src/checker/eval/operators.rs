@@ -1,17 +1,8 @@
 //! The built-in operators, and those that only the theories may use.
 
-use rustc_hash::FxHashMap;
+use crate::checker::prelude::*;
 
-use super::value::{Axis, Field, Meaning, Value, volume};
-use super::{Env, Session};
-use crate::checker::expr::{Expr, Relation};
-use crate::checker::fault::{Fault, FaultKind, Origin, Result, ensure};
-use crate::checker::limits::{DERIVATIVE_ORDER, within};
-use crate::checker::ring::poly::Gen;
-use crate::checker::ring::{Conditions, Generator, Scalar, Signs, Substitution};
-use crate::checker::theory::Scope;
-
-impl Session<'_> {
+impl<'a> Session<'a> {
     pub(super) fn call<'e>(&mut self, name: &str, parts: &'e [Expr], env: &Env<'e>) -> Result<Value> {
         if let Some(count) = self.ring.functions.get(name).map(Vec::len).filter(|_| env.scope != Scope::Theory) {
             ensure!(parts.len() == count, invalid, "`{name}` takes {count} argument(s), not {}", parts.len());
@@ -37,20 +28,15 @@ impl Session<'_> {
             ("inverse", [matrix]) => self.evaluate(matrix, env).and_then(|matrix| self.inverse(&matrix)),
             ("lie", [field, f, times @ ..]) if times.len() < 2 => {
                 let (field, f) = (self.evaluate(field, env)?, self.evaluate(f, env)?);
-                let tensor = f.axes.iter().any(|axis| !matches!(axis.meaning, Meaning::Plain | Meaning::Frame));
-                ensure!(
-                    !tensor || env.scope == Scope::Theory,
-                    invalid,
-                    "`lie` takes functions; for a field use `bracket`"
-                );
+                let functions = f.axes.iter().all(|axis| matches!(axis.meaning, Meaning::Plain | Meaning::Frame));
+                ensure!(functions || env.scope == Scope::Theory, invalid, "`lie` takes functions; see `bracket`");
                 let (field, times) = (self.field(&field)?, self.order(times.first(), env)?);
                 f.map(|item| (0..times).try_fold(item.clone(), |rate, _| self.lie(&field, &rate)))
             }
             ("partial", [x]) => {
                 let x = self.scalar(x, env).and_then(|x| self.symbol(&x))?;
-                let spaces = [&["state"][..], &["coordinates", "rates", "covectors"]];
-                let spaces =
-                    spaces.map(|kinds| kinds.iter().flat_map(|kind| self.lists[kind].to_vec()).collect::<Vec<_>>());
+                let cotangent = ["coordinates", "rates", "covectors"].map(|kind| &self.lists[kind][..]).concat();
+                let spaces = [self.lists["state"].to_vec(), cotangent];
                 let reach = |space: &Vec<Gen>| Some(space[..space.iter().position(|&own| own == x)?].to_vec());
                 let before = spaces.iter().find_map(reach).filter(|_| !self.lists["coordinates"].contains(&x));
                 let field = Value::list(vec![1.into()], Meaning::Basis([x].into()));
@@ -71,7 +57,7 @@ impl Session<'_> {
             }
             ("if", [Expr::Relation(relation, a, b), yes, no]) => {
                 let gap = self.integer(a, env)? - self.integer(b, env)?;
-                let holds = Signs::of(&num_bigint::BigInt::from(gap).into()).within(Signs::of_relation(*relation));
+                let holds = Signs::of(&Int::Word(gap)).within(Signs::of_relation(*relation));
                 self.evaluate(if holds { yes } else { no }, env)
             }
             _ if env.scope == Scope::Theory => self.call_for_theory(name, parts, env),
@@ -87,7 +73,7 @@ impl Session<'_> {
 
     pub fn symbol(&self, x: &Scalar) -> Result<Gen> {
         let symbol = x.as_generator().filter(|&g| matches!(self.ring.generator(g), Generator::Symbol(_)));
-        symbol.ok_or_else(|| Fault::invalid(format!("`{}` is not a symbol", self.ring.render(x))))
+        symbol.ok_or_else(|| Fault::invalid("a symbol is needed here"))
     }
 
     /// The derivative along a field.
@@ -147,9 +133,9 @@ impl Session<'_> {
         match (name, parts) {
             ("has", [Expr::Name(key)]) => Ok(i64::from(self.world.system.contains_key(&key[..])).into()),
             ("count", [Expr::Name(key)]) => Ok((self.entries(key)?.len() as i64).into()),
-            ("data", [Expr::Name(key), place @ ..]) => {
-                let place = place.first().map(|place| self.integer(place, env)).transpose()?;
-                self.data(key, place.map(|place| place as usize))
+            ("data", [Expr::Name(key)]) => self.data(key, None),
+            ("data", [Expr::Name(key), place]) => {
+                self.integer(place, env).and_then(|k| self.data(key, Some(k as usize)))
             }
             ("declared", [Expr::Name(kind)]) if self.lists.contains_key(&kind[..]) => {
                 let all = self.lists[&kind[..]].clone();
@@ -174,11 +160,7 @@ impl Session<'_> {
                 let mut both = [space.clone(), field];
                 self.align(&mut both)?;
                 let (own, rest) = both[1].items.split_at(space.items.len());
-                ensure!(
-                    rest.iter().all(Scalar::is_zero),
-                    invalid,
-                    "this field points along a variable that it may not"
-                );
+                ensure!(rest.iter().all(Scalar::is_zero), invalid, "this field points along some other variable");
                 Ok(Value { items: own.into(), ..space })
             }
             ("reshape", [array, width]) => {
@@ -218,9 +200,7 @@ impl Session<'_> {
             _ => Err(Fault::invalid(format!("a theory misuses `{name}`"))),
         }
     }
-}
 
-impl<'a> Session<'a> {
     fn entries(&self, key: &str) -> Result<&'a [Expr]> {
         match self.world.system.get(key) {
             Some(Expr::Array(items)) => Ok(items),
@@ -236,14 +216,10 @@ impl<'a> Session<'a> {
             None => self.world.system.get(key).copied(),
         };
         if let Some(given) = given {
-            return self
-                .evaluate(given, &Env::USER)
-                .map_err(|fault| fault.arising_in(Origin::System(key.into(), place)));
+            return self.evaluate(given, &Env::USER).map_err(|f| f.arising_in(Origin::System(key.into(), place)));
         }
-        let place = place
-            .filter(|_| key == "frame")
-            .ok_or_else(|| Fault::invalid(format!("this needs `{key}` under [system]")))?;
-        let place = place.wrapping_sub(self.entries(key)?.len() + 1);
+        ensure!(key == "frame", invalid, "this needs `{key}` under [system]");
+        let place = place.unwrap_or_default().wrapping_sub(self.entries(key)?.len() + 1);
         let found = self.found.get(&self.world.name).and_then(|found| found.frame.get(place).cloned());
         self.wants_frame = found.is_none();
         self.evaluate(&found.ok_or_else(|| Fault::unproved("the proof does not complete the frame"))?, &Env::PROOF)

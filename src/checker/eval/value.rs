@@ -1,13 +1,8 @@
 //! Arrays of scalars, and their arithmetic. A scalar is an array with no axis.
 
 use std::ops::Range;
-use std::rc::Rc;
 
-use super::Session;
-use crate::checker::fault::{Fault, Result, ensure};
-use crate::checker::limits::{COMPONENTS, within};
-use crate::checker::ring::poly::Gen;
-use crate::checker::ring::{Conditions, Scalar};
+use crate::checker::prelude::*;
 
 /// What the indices of an axis stand for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

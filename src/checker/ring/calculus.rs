@@ -1,13 +1,6 @@
 //! Derivatives and substitution.
 
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashMap;
-
-use super::poly::{Gen, Monomial, Poly};
-use super::{Conditions, Generator, Ring, Scalar, Signs};
-use crate::checker::fault::Result;
-use crate::checker::limits::{DERIVATIVE_ORDER, within};
+use crate::checker::prelude::*;
 
 /// Simultaneous replacements for symbols, and for arbitrary functions by formulas in their usual arguments.
 #[derive(Clone, Debug, Default)]
@@ -97,10 +90,8 @@ impl Ring {
                 moving.into_iter().map(slot).collect::<Result<_>>()?
             }
         };
-        let term = |(outer, inner): &(Scalar, Scalar)| {
-            self.derivative(inner, symbol).and_then(|rate| self.uncancelled(outer, &rate))
-        };
-        let terms = slots.iter().map(term).collect::<Result<Vec<_>>>()?;
+        let terms = slots.iter().map(|(outer, u)| self.derivative(u, symbol).and_then(|u| self.uncancelled(outer, &u)));
+        let terms = terms.collect::<Result<Vec<_>>>()?;
         let rate = self.sum(&terms)?;
         Ok(self.derivatives.entry((g, symbol)).or_insert(rate).clone())
     }
@@ -179,17 +170,14 @@ impl Ring {
             Generator::Abs(p) => self.substitute_poly(&p, map).and_then(|p| self.abs(&p))?,
             Generator::Jet { function, orders, arguments } => {
                 let arguments = arguments.iter().map(|u| self.substitute(u, map)).collect::<Result<Vec<_>>>()?;
-                match map.functions.get(&function).cloned().zip(self.functions.get(&function).cloned()) {
-                    None => self.jet(&function, orders, &arguments)?,
-                    Some((formula, usual)) => {
-                        let mut by =
-                            usual.iter().zip(orders).flat_map(|(&symbol, order)| std::iter::repeat_n(symbol, order));
-                        let rate = by.try_fold(formula, |rate, symbol| self.derivative(&rate, symbol))?;
-                        let conditions = Conditions::of(&arguments);
-                        self.substitute(&rate, &mut Substitution::of(usual.into_iter().zip(arguments)))?
-                            .under(&conditions)
-                    }
+                let Some(mut rate) = map.functions.get(&function).cloned() else {
+                    return self.jet(&function, orders, &arguments);
+                };
+                let (usual, conditions) = (self.functions[&function].clone(), Conditions::of(&arguments));
+                for (&symbol, order) in usual.iter().zip(orders) {
+                    rate = (0..order).try_fold(rate, |rate, _| self.derivative(&rate, symbol))?;
                 }
+                self.substitute(&rate, &mut Substitution::of(usual.into_iter().zip(arguments)))?.under(&conditions)
             }
         };
         Ok(map.images.entry(g).or_insert(image).clone())

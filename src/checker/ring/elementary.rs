@@ -1,10 +1,6 @@
 //! Sines, exponentials, logarithms and roots, written so that related arguments share generators.
 
-use super::integer::Int;
-use super::poly::{Monomial, Poly};
-use super::{Generator, Ring, Scalar, Signs};
-use crate::checker::fault::{Result, ensure};
-use crate::checker::limits::ANGLE_MULTIPLE;
+use crate::checker::prelude::*;
 
 /// Integers are split into primes up to this one, so that √6 is √2·√3.
 const LARGEST_TRIAL_DIVISOR: i64 = 997;
@@ -22,6 +18,7 @@ impl Ring {
     /// has, and then the atoms that are left. Whatever the basis, what is taken out is subtracted.
     fn multiples(&mut self, x: &Scalar, basis: &[Scalar]) -> Result<Vec<(i64, Scalar)>> {
         let (mut rest, mut parts) = (x.bare(), Vec::new());
+        let small = |k: &i64| k.unsigned_abs() <= ANGLE_MULTIPLE as u64;
         let basis_atoms = basis.iter().map(|unit| self.atoms(unit)).collect::<Result<Vec<_>>>()?;
         for (place, unit) in basis.iter().enumerate() {
             let later = || basis_atoms[place + 1..].iter().flatten();
@@ -30,9 +27,7 @@ impl Ring {
                 continue;
             };
             let Some((share, _)) = self.atoms(&rest)?.into_iter().find(|atom| atom.1 == *pivot) else { continue };
-            if let Some(k) =
-                self.quotient(&share, weight)?.as_integer().filter(|k| k.unsigned_abs() <= ANGLE_MULTIPLE as u64)
-            {
+            if let Some(k) = self.quotient(&share, weight)?.as_integer().filter(small) {
                 let taken = self.product(&k.into(), unit)?;
                 rest = self.difference(&rest, &taken)?;
                 parts.push((k, unit.clone()));
@@ -40,8 +35,7 @@ impl Ring {
         }
         for (share, atom) in self.atoms(&rest)? {
             let top = share.numerator.content();
-            let k = top.word().filter(|k| k.unsigned_abs() <= ANGLE_MULTIPLE as u64);
-            let k = k.unwrap_or(if top.is_negative() { -1 } else { 1 });
+            let k = top.word().filter(small).unwrap_or(if top.is_negative() { -1 } else { 1 });
             let size = self.quotient(&share, &k.into())?;
             parts.push((k, self.product(&size, &atom)?.under(&rest.conditions)));
         }

@@ -1,17 +1,9 @@
 //! The registered factors of denominators, and splitting a polynomial by trying to divide by them.
 
-use super::integer::Int;
-use super::poly::{Monomial, Poly};
-use super::{Generator, Ring, Scalar};
-use crate::checker::fault::Result;
+use crate::checker::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FactorId(usize);
-
-pub(super) struct Factor {
-    /// A multiplier that frees the factor of sines and roots, and the product, its norm.
-    conjugate: Option<(Poly, Poly)>,
-}
 
 /// `content` × Π factor^exponent.
 #[derive(Clone, Debug)]
@@ -40,7 +32,7 @@ impl Ring {
                 (multiplier, norm) = (self.multiply(&multiplier, &mirrored)?, self.multiply(&norm, &mirrored)?);
             }
             let useful = norm != poly && norm.as_constant().is_none() && related(self, &norm).is_none();
-            self.factors.push(Factor { conjugate: useful.then_some((multiplier, norm)) });
+            self.conjugates.push(useful.then_some((multiplier, norm)));
         }
         Ok(FactorId(self.factor_polys.number(&poly)))
     }
@@ -49,7 +41,7 @@ impl Ring {
     pub fn divide(&mut self, poly: &Poly, factor: FactorId) -> Result<Option<Poly>> {
         let divisor = self.factor(factor).clone();
         let plain = poly.exactly_over(&divisor, &mut self.meter)?;
-        let (None, Some((multiplier, norm))) = (&plain, self.factors[factor.0].conjugate.clone()) else {
+        let (None, Some((multiplier, norm))) = (&plain, self.conjugates[factor.0].clone()) else {
             return Ok(plain);
         };
         let quotient = self.multiply(poly, &multiplier)?.exactly_over(&norm, &mut self.meter)?;
@@ -94,14 +86,14 @@ impl Ring {
                 self.divide_out(&mut rest, sine, &mut powers)?;
             }
         }
-        for factor in (0..self.factors.len()).map(FactorId) {
+        for factor in (0..self.conjugates.len()).map(FactorId) {
             let lead: &Monomial = &self.factor(factor).terms()[0].0;
             if self.factor(factor).terms().len() > 1 && lead.powers().all(|power| present.contains(&power.0)) {
                 self.divide_out(&mut rest, factor, &mut powers)?;
             }
         }
         if let Some(advisor) = self.advisor.filter(|_| rest.as_constant().is_none()) {
-            for advised in advisor(&rest).into_iter().filter(|advised| advised.as_constant().is_none()) {
+            for advised in (advisor.divisors)(&rest).into_iter().filter(|advised| advised.as_constant().is_none()) {
                 let factor = self.register(&advised)?;
                 self.advice.push(advised);
                 self.divide_out(&mut rest, factor, &mut powers)?;
@@ -110,10 +102,8 @@ impl Ring {
         if rest.as_constant().is_none() {
             powers.push((self.register(&rest)?, 1));
         }
-        let factored =
-            Factored { content: if rest.is_zero() { Int::ZERO } else { rest.content() }, powers: merged(powers) };
-        self.splits.insert(poly.clone(), factored.clone());
-        Ok(factored)
+        let content = if rest.is_zero() { Int::ZERO } else { rest.content() };
+        Ok(self.splits.entry(poly.clone()).or_insert(Factored { content, powers: merged(powers) }).clone())
     }
 
     /// The scalar times its `scale`, as a product in which the denominator has negative exponents.

@@ -2,12 +2,8 @@
 
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
-use rustc_hash::FxHashMap;
 
-use super::poly::{Gen, Poly};
-use super::{Generator, Ring, Scalar, Signs};
-use crate::checker::fault::Result;
-use crate::checker::limits::NUMBER_BITS;
+use crate::checker::prelude::*;
 
 const PRECISIONS: [u64; 3] = [128, 512, 2048];
 
@@ -56,9 +52,8 @@ impl Encloser<'_> {
 
     fn times(&self, a: &Ball, b: &Ball) -> Option<Ball> {
         let spread = a.reach() * &b.radius + b.middle.abs() * &a.radius;
-        let product =
-            Ball { middle: (&a.middle * &b.middle) >> self.precision, radius: (spread >> self.precision) + 2 };
-        (product.reach().bits() <= NUMBER_BITS).then_some(product)
+        let (middle, radius) = ((&a.middle * &b.middle) >> self.precision, (spread >> self.precision) + 2);
+        Some(Ball { middle, radius }).filter(|product| product.reach().bits() <= NUMBER_BITS)
     }
 
     /// |1/x − 1/m| ≤ r/(|m|(|m| − r)).
@@ -143,10 +138,8 @@ impl Encloser<'_> {
 
     fn poly(&mut self, poly: &Poly) -> Option<Ball> {
         poly.terms().iter().try_fold(self.exact(0), |total, (monomial, coefficient)| {
-            let one = self.exact(coefficient.big());
-            let term = monomial
-                .powers()
-                .try_fold(one, |term, (g, e)| self.generator(g).and_then(|g| self.power(term, &g, e)))?;
+            let (one, mut powers) = (self.exact(coefficient.big()), monomial.powers());
+            let term = powers.try_fold(one, |term, (g, e)| self.generator(g).and_then(|g| self.power(term, &g, e)))?;
             Some(total.plus(&term))
         })
     }
@@ -170,9 +163,8 @@ impl Ring {
         if let Some(number) = poly.as_constant() {
             return Ok(Signs::of(&number));
         }
+        let products: usize = poly.terms().iter().flat_map(|term| term.0.powers()).map(|power| power.1 as usize).sum();
         for precision in PRECISIONS {
-            let products: usize =
-                poly.terms().iter().flat_map(|term| term.0.powers()).map(|power| power.1 as usize).sum();
             self.meter.spend(products * precision as usize / 16)?;
             if let Some(ball) = self.enclose(&poly.clone().into(), precision).filter(Ball::excludes_zero) {
                 return Ok(Signs::of(&ball.middle.into()));
@@ -183,10 +175,8 @@ impl Ring {
 
     /// A constant's value, for display only.
     pub fn approximate(&self, x: &Scalar) -> Option<f64> {
-        let sharp = |p| {
-            self.enclose(x, p).filter(|ball| x.is_zero() || ball.middle.bits() > ball.radius.bits() + 53).zip(Some(p))
-        };
-        let (ball, precision) = PRECISIONS.into_iter().find_map(sharp)?;
+        let sharp = |ball: &Ball| x.is_zero() || ball.middle.bits() > ball.radius.bits() + 53;
+        let (ball, precision) = PRECISIONS.into_iter().find_map(|p| self.enclose(x, p).filter(sharp).zip(Some(p)))?;
         let dropped = ball.middle.bits().saturating_sub(64);
         Some((ball.middle >> dropped).to_f64()? * (dropped as f64 - precision as f64).exp2())
     }

@@ -10,45 +10,30 @@ mod factors;
 pub mod integer;
 mod interval;
 pub mod poly;
-mod render;
 mod scalar;
 mod sign;
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
-
 pub use self::calculus::Substitution;
-use self::factors::Factor;
 pub use self::factors::{FactorId, Factored};
-use self::integer::Int;
-use self::poly::{Gen, Poly};
 pub use self::scalar::Scalar;
 pub use self::sign::{Condition, Conditions, Signs};
-use super::fault::Result;
-use super::limits::{GENERATORS, Meter, within};
+use crate::checker::prelude::*;
 
-/// The arguments of a generator carry no conditions: the scalars in which it occurs do.
+/// The relations are sin² = 1 − cos², √p² = p and |p|² = p². `Log` is log |p|, and a `Jet` is a derivative of
+/// an arbitrary function. Arguments carry no conditions: the scalars in which the generator occurs do.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Generator {
     Symbol(String),
     Pi,
     Cos(Scalar),
-    /// With sin² = 1 − cos².
     Sin(Scalar),
     Exp(Scalar),
-    /// log |p|.
     Log(Poly),
-    /// The non-negative root, with root² = p.
     Root(Poly),
-    /// With |p|² = p².
     Abs(Poly),
-    /// A derivative of an arbitrary function, of these orders in its slots, at these arguments.
-    Jet {
-        function: String,
-        orders: Vec<usize>,
-        arguments: Vec<Scalar>,
-    },
+    Jet { function: String, orders: Vec<usize>, arguments: Vec<Scalar> },
 }
 
 struct GeneratorFacts {
@@ -80,8 +65,12 @@ impl<T: Clone + Eq + Hash> Register<T> {
     }
 }
 
-/// Suggests divisors of a polynomial, which the ring then tries. A replay has none: it has the hints.
-pub type Advisor = fn(&Poly) -> Vec<Poly>;
+/// Suggests divisors of a polynomial, which the ring then tries, and words messages. A replay has none.
+#[derive(Clone, Copy)]
+pub struct Advisor {
+    pub divisors: fn(&Poly) -> Vec<Poly>,
+    pub describe: fn(&Ring, &Poly, Signs) -> String,
+}
 
 #[derive(Default)]
 pub struct Ring {
@@ -95,12 +84,13 @@ pub struct Ring {
     pub functions: FxHashMap<String, Vec<Gen>>,
     /// Signs that polynomials have at the points under discussion.
     pub known: Vec<Condition>,
-    has_radicals: bool,
+    pub has_radicals: bool,
     generators: Register<Generator>,
     generator_facts: Vec<GeneratorFacts>,
     derivatives: FxHashMap<(Gen, Gen), Scalar>,
     factor_polys: Register<Poly>,
-    factors: Vec<Factor>,
+    /// For each factor, a multiplier that frees it of sines and roots, and the product, its norm.
+    conjugates: Vec<Option<(Poly, Poly)>>,
     splits: FxHashMap<Poly, Factored>,
     conditions: Register<Condition>,
 }
@@ -114,13 +104,13 @@ impl Ring {
         self.generator_facts[usize::from(generator.0)].square.as_ref()
     }
 
-    pub fn has_radicals(&self) -> bool {
-        self.has_radicals
+    pub fn interned(&self, generator: &Generator) -> Option<Gen> {
+        self.generators.numbers.get(generator).map(|&number| Gen(number as u16))
     }
 
     pub fn intern(&mut self, generator: Generator) -> Result<Gen> {
-        if let Some(&number) = self.generators.numbers.get(&generator) {
-            return Ok(Gen(number as u16));
+        if let Some(known) = self.interned(&generator) {
+            return Ok(known);
         }
         let square = match &generator {
             Generator::Sin(angle) => {

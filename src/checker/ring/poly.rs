@@ -1,14 +1,8 @@
 //! Sparse polynomials over the integers, in generators that are here subject to no relation.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::integer::Int;
-use crate::checker::fault::Result;
-use crate::checker::limits::{EXPONENT, Meter, NUMBER_BITS, PRODUCT_WORK, TERMS, within};
+use crate::checker::prelude::*;
 
 /// The number of a generator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,11 +1,7 @@
 //! Scalars and their field operations.
 
 use super::factors::merged;
-use super::integer::Int;
-use super::poly::{Gen, Poly};
-use super::{Conditions, FactorId, Generator, Ring, Signs};
-use crate::checker::fault::{Result, ensure};
-use crate::checker::limits::{EXPONENT, NUMBER_BITS, TERMS, within};
+use crate::checker::prelude::*;
 
 /// `numerator / (scale × Π factor^exponent)`, with `scale` positive and the factors ascending.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,12 +1,6 @@
 //! Signs that are evident without search, and the conditions under which a scalar has its value.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
-use super::integer::Int;
-use super::poly::{Gen, Monomial, Poly};
-use super::{Generator, Ring, Scalar, ascending};
-use crate::checker::fault::{Result, ensure};
+use crate::checker::prelude::*;
 
 /// The set of signs that a number may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,13 +16,13 @@ impl Signs {
     pub const ANY: Self = Self(7);
 
     pub fn of(number: &Int) -> Self {
-        if *number == Int::ZERO {
-            Self::ZERO
-        } else if number.is_negative() {
-            Self::NEGATIVE
-        } else {
-            Self::POSITIVE
-        }
+        Self(if number.is_negative() { 1 } else { 2 << u8::from(*number != Int::ZERO) })
+    }
+
+    pub fn of_relation(relation: Relation) -> Self {
+        use Relation::*;
+        let ascending = [Less, Equal, AtMost, Greater, NotEqual, AtLeast];
+        ascending.iter().position(|&own| own == relation).map_or(Self::ANY, |place| Self(place as u8 + 1))
     }
 
     pub fn within(self, allowed: Self) -> bool {
@@ -116,12 +110,7 @@ impl Ring {
     pub fn require(&mut self, poly: &Poly, signs: Signs) -> Result<Conditions> {
         let condition = Condition::new(poly, signs);
         let actual = if self.unknowns_of(poly).is_empty() { self.constant_sign(poly)? } else { Signs::ANY };
-        ensure!(
-            !actual.and(signs).is_empty(),
-            invalid,
-            "this needs {}, so it is defined nowhere",
-            self.render_condition(poly, signs)
-        );
+        ensure!(!actual.and(signs).is_empty(), invalid, "defined nowhere: this needs {}", self.name(poly, signs));
         Ok(Conditions((!actual.within(signs)).then(|| [self.conditions.number(&condition)].into())))
     }
 
@@ -170,13 +159,13 @@ impl Ring {
     /// Fails unless the conditions are evident, so that a formula from a proof hides no case.
     pub fn admit(&mut self, conditions: &Conditions) -> Result<()> {
         let open = self.open_conditions(conditions)?;
-        ensure!(
-            open.is_empty(),
-            unproved,
-            "{} is needed, and is not known",
-            self.render_condition(&open[0].poly, open[0].signs)
-        );
+        ensure!(open.is_empty(), unproved, "{} is needed, and is not known", self.name(&open[0].poly, open[0].signs));
         Ok(())
+    }
+
+    /// A condition, for a message.
+    pub fn name(&self, poly: &Poly, signs: Signs) -> String {
+        self.advisor.map_or("a condition".into(), |advisor| (advisor.describe)(self, poly, signs))
     }
 
     /// The signs that the scalar may have where its conditions hold, from those of its factors.
@@ -213,21 +202,18 @@ impl Ring {
 
     fn known_sign(&self, poly: &Poly) -> Signs {
         let Condition { poly, signs: turn } = Condition::new(poly, Signs::POSITIVE);
-        self.known
-            .iter()
-            .filter(|known| known.poly == poly)
-            .fold(Signs::ANY, |all, known| all.and(known.signs))
-            .times(turn)
+        let own = self.known.iter().filter(|known| known.poly == poly);
+        own.fold(Signs::ANY, |all, known| all.and(known.signs)).times(turn)
     }
 
-    pub(super) fn evident_sign(&self, poly: &Poly) -> Signs {
+    pub fn evident_sign(&self, poly: &Poly) -> Signs {
         self.known_sign(poly).and(self.termwise(poly))
     }
 
     fn generator_sign(&self, generator: Gen) -> Signs {
         // Whether a·π + b·u is known to be positive.
         let above = |u: &Scalar, a: i64, b: i64| {
-            let pi = self.generators.numbers.get(&Generator::Pi).map(|&number| Poly::generator(Gen(number as u16)));
+            let pi = self.interned(&Generator::Pi).map(Poly::generator);
             let pi = pi.unwrap_or_default().map(|_| u.scale.times(&Int::Word(a)));
             let bound = u.numerator.map(|term| term.1.times(&Int::Word(b))).plus(&pi);
             u.denominator.is_empty() && !pi.is_zero() && self.known_sign(&bound) == Signs::POSITIVE
@@ -255,8 +241,7 @@ impl Ring {
         for (monomial, coefficient) in poly.terms() {
             singly = singly.plus(of(monomial).times(Signs::of(coefficient)));
             let wave = Monomial::new(monomial.powers().filter(|power| bounded(power.0)));
-            let least =
-                if wave == Monomial::default() { 1 } else { i64::from(of(&wave).within(Signs::NON_NEGATIVE)) - 1 };
+            let least = i64::from(of(&wave).within(Signs::NON_NEGATIVE)) + i64::from(wave == Monomial::default()) - 1;
             let (a, b) = (coefficient.times(&Int::Word(least)), coefficient.clone());
             let (low, high) = if coefficient.is_negative() { (b, a) } else { (a, b) };
             let rest = Monomial::new(monomial.powers().filter(|power| !bounded(power.0)));

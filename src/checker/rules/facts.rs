@@ -1,12 +1,6 @@
 //! Reasoning about one real point: what is known there, and the steps that add to it.
 
-use crate::checker::certificate::{Combination, Step};
-use crate::checker::eval::value::Field;
-use crate::checker::eval::{Env, Session};
-use crate::checker::expr::Expr;
-use crate::checker::fault::{Fault, FaultKind, Result, ensure};
-use crate::checker::ring::poly::Gen;
-use crate::checker::ring::{Condition, Scalar, Signs, Substitution};
+use crate::checker::prelude::*;
 
 /// A union of zero sets.
 pub type Set = Vec<Vec<Scalar>>;
@@ -49,7 +43,7 @@ impl Session<'_> {
         self.ring.known.clone_from(&facts.known);
         let maps = facts.solved.iter().map(|solved| Substitution::of([solved.clone()]));
         let mut x = x.clone();
-        for mut map in maps.chain(self.ring.has_radicals().then(Substitution::afresh)) {
+        for mut map in maps.chain(self.ring.has_radicals.then(Substitution::afresh)) {
             let image = self.ring.substitute(&x.bare(), &mut map);
             x = attempt(image.and_then(|image| self.ring.admit(&image.conditions).map(|()| image)))?.unwrap_or(x);
         }
@@ -61,7 +55,7 @@ impl Session<'_> {
         self.ring.known.clone_from(&facts.known);
         for Condition { poly, signs } in self.ring.open_conditions(&x.conditions)? {
             let met = !facts.solved.is_empty() && self.sign_at(facts, &poly.clone().into())?.within(signs);
-            ensure!(met, unproved, "{} is needed, and is not known", self.ring.render_condition(&poly, signs));
+            ensure!(met, unproved, "{} is needed, and is not known", self.ring.name(&poly, signs));
         }
         Ok(())
     }
@@ -108,7 +102,7 @@ impl Session<'_> {
 
     pub fn advance(&mut self, facts: &mut Facts, steps: &[Step]) -> Result<()> {
         let mut numbered = steps.iter().enumerate();
-        numbered.try_for_each(|(place, step)| self.step(facts, step).map_err(|f| f.during(format!("step {place}"))))
+        numbered.try_for_each(|(place, step)| self.step(facts, step).during(format_args!("step {place}")))
     }
 
     /// The steps must end in the goal or in a contradiction.
@@ -165,8 +159,7 @@ impl Session<'_> {
                 let last = zeros.pop();
                 ensure!(cases.len() == zeros.len(), unproved, "each factor but the last needs a case");
                 for (place, (zero, case)) in zeros.into_iter().zip(cases).enumerate() {
-                    self.derive(facts.towards(&[zero], &facts.goal), case)
-                        .map_err(|f| f.during(format!("case {place}")))?;
+                    self.derive(facts.towards(&[zero], &facts.goal), case).during(format_args!("case {place}"))?;
                 }
                 facts.contradictory |= last.is_none();
                 facts.zeros.extend(last);
@@ -181,14 +174,14 @@ impl Session<'_> {
             }
             Step::NonZero { of, otherwise } => {
                 let x = self.hint(facts, of)?;
-                let other = facts.towards(std::slice::from_ref(&x), &facts.goal);
-                self.derive(other, otherwise).map_err(|fault| fault.during("otherwise"))?;
+                let other = facts.towards(from_ref(&x), &facts.goal);
+                self.derive(other, otherwise).during("otherwise")?;
                 self.learn(facts, &x, Signs::NON_ZERO)?;
             }
             Step::Positive { of, otherwise } => {
                 let (x, mut other) = (self.hint(facts, of)?, facts.clone());
                 self.learn(&mut other, &x, Signs::NON_POSITIVE)?;
-                self.derive(other, otherwise).map_err(|fault| fault.during("otherwise"))?;
+                self.derive(other, otherwise).during("otherwise")?;
                 self.learn(facts, &x, Signs::POSITIVE)?;
             }
             Step::Substitute { symbol, value } => {
@@ -216,11 +209,8 @@ impl Session<'_> {
                 facts.zeros.push(zero);
             }
             Step::Lie(number) => {
-                let (field, zero) = facts
-                    .flow
-                    .as_ref()
-                    .zip(facts.zeros.get(*number))
-                    .ok_or_else(|| Fault::unproved("only a known zero along a trajectory may be differentiated"))?;
+                let along = facts.flow.as_ref().zip(facts.zeros.get(*number));
+                let (field, zero) = along.ok_or_else(|| Fault::unproved("this is no known zero along a trajectory"))?;
                 let rate = self.lie(field, zero)?;
                 self.admit(facts, &rate)?;
                 facts.zeros.push(rate);

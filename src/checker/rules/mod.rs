@@ -5,15 +5,12 @@ pub mod points;
 pub mod problem;
 mod sets;
 
-use self::facts::Facts;
-use self::points::Site;
-use self::problem::{Equalities, Goal, Problem, SetTerm};
-use super::certificate::{Derivation, Entry, Evidence, Point};
-use super::eval::Session;
-use super::expr::Expr;
-use super::fault::{Fault, Result, ensure};
-use super::ring::{Condition, Scalar, Signs, Substitution};
-use super::verdict::{Component, Counterexample, Judgement, Truth};
+use crate::checker::prelude::*;
+
+const UNIQUENESS: &str = "uniqueness for ordinary differential equations";
+const DENSE_TIMES: &str = "a closed condition that holds at a dense set of times holds at all";
+
+type Proved<'e> = (Option<&'e Expr>, &'e [(usize, Derivation)]);
 
 /// The items of nested arrays, in order.
 fn leaves(formula: &Expr) -> Vec<&Expr> {
@@ -22,21 +19,18 @@ fn leaves(formula: &Expr) -> Vec<&Expr> {
 
 impl Session<'_> {
     pub fn judge(&mut self, problem: &Problem, entry: &Entry) -> Result<Judgement> {
-        let mut site = self.site(problem, &entry.point).map_err(|fault| fault.during("the witness"))?;
+        let mut site = self.site(problem, &entry.point).during("the witness")?;
         let mut facts = problem.facts.clone();
-        self.advance(&mut facts, &entry.prelude).map_err(|fault| fault.during("the prelude"))?;
-        let mut judgement = Judgement {
-            truth: entry.verdict,
-            conditions: self.listed_conditions(problem)?,
-            lemmas: Vec::new(),
-            computed: None,
-            components: Vec::new(),
-            counterexample: None,
-            _sealed: (),
-        };
+        self.advance(&mut facts, &entry.prelude).during("the prelude")?;
+        self.compare_conditions(problem, &entry.conditions).during("the conditions")?;
+        let (conditions, (lemmas, computed, components, counterexample)) =
+            (entry.conditions.clone(), Default::default());
+        let mut judgement =
+            Judgement { truth: entry.verdict, conditions, lemmas, computed, components, counterexample, _sealed: () };
         let reason = match (&problem.goal, &entry.evidence, entry.verdict) {
-            (Goal::Equal(all), Evidence::Components { .. }, _) => {
-                return self.judge_equalities(problem, all, &facts, entry, judgement);
+            (Goal::Equal(all), Evidence::Components { computed, proved, differ }, _) => {
+                self.prove(all, &facts, (computed.as_ref(), proved), &mut judgement)?;
+                return self.refute(problem, all, differ, &mut judgement).map(|()| judgement);
             }
             (Goal::Equal(all), Evidence::Point, Truth::Refuted) if !all.sufficient => {
                 ensure!(all.regular.iter().any(Scalar::is_zero), unproved, "no determinant is identically 0");
@@ -46,66 +40,54 @@ impl Session<'_> {
                 self.derive(facts.towards(values, &[]), steps).map(|()| None)?
             }
             (Goal::NowhereZero(values), Evidence::Point, Truth::Refuted) => {
-                let vanishes = self.membership(&mut site, std::slice::from_ref(values))? == Some(true);
+                let vanishes = self.membership(&mut site, from_ref(values))? == Some(true);
                 ensure!(vanishes, unproved, "the value may not be 0 at the point");
                 Some("the value is 0 there")
             }
-            (Goal::NonZero(values), Evidence::Samples { points, not_all_zero }, Truth::Verified) => {
-                self.samples(problem, values, points, not_all_zero).map(|()| None)?
-            }
+            (Goal::NonZero(values), Evidence::Samples { points, not_all_zero }, Truth::Verified) => self
+                .sampled(problem, values, points)
+                .and_then(|facts| self.derive(facts, not_all_zero))
+                .map(|()| None)?,
             (Goal::NonZero(values), Evidence::Point, Truth::Refuted) => self.vanishes(values, &site).map(Some)?,
-            (goal, evidence, truth) => {
-                let supplied = |term: &SetTerm| matches!(term, SetTerm::Largest(_));
-                let (flows, maximal) = match goal {
-                    Goal::Same(a, b) | Goal::Projects(a, _, b) => (false, supplied(a) || supplied(b)),
-                    Goal::Invariant(_, set) => (true, supplied(set)),
-                    _ => (true, true),
-                };
-                let lemmas = [(flows || maximal, sets::UNIQUENESS), (maximal, sets::DENSE_TIMES)];
-                judgement.lemmas = lemmas.iter().filter(|lemma| lemma.0).map(|lemma| lemma.1.into()).collect();
-                let reason = self.judge_sets(goal, &facts, (evidence, truth), entry.sets.iter(), &mut site)?;
-                let pieces =
-                    |found: &super::certificate::FoundSet| found.pieces.iter().cloned().map(Expr::Array).collect();
-                judgement.computed = entry
-                    .sets
-                    .first()
-                    .filter(|_| maximal && entry.sets.len() == 1 && !flows)
-                    .map(pieces)
-                    .map(Expr::Array);
-                reason
+            (goal, ..) => {
+                let maximal = matches!(goal, Goal::Largest(..)) || !entry.sets.is_empty();
+                judgement.lemmas.extend((maximal || matches!(goal, Goal::Invariant(..))).then(|| UNIQUENESS.into()));
+                judgement.lemmas.extend(maximal.then(|| DENSE_TIMES.into()));
+                self.judge_sets(goal, &facts, entry, &mut site)?
             }
         };
         let at_point =
-            |reason: &str| Counterexample { point: entry.point.clone(), values: None, reason: Some(reason.into()) };
+            |why: &str| Counterexample { point: entry.point.clone(), values: None, reason: Some(why.into()) };
         Ok(Judgement { counterexample: reason.map(at_point), ..judgement })
     }
 
-    /// The conditions that do not follow evidently from the hypotheses, one for each polynomial.
-    fn listed_conditions(&mut self, problem: &Problem) -> Result<Vec<Expr>> {
+    /// The listed conditions must neither leave out a condition of the formulas nor add one.
+    fn compare_conditions(&mut self, problem: &Problem, listed: &[Expr]) -> Result<()> {
         self.ring.known.clear();
         self.ring.assume(&problem.hypotheses);
-        let open = self.ring.open_conditions(&problem.conditions)?;
-        let joined =
-            |one: &Condition| open.iter().filter(|c| c.poly == one.poly).fold(Signs::ANY, |all, c| all.and(c.signs));
-        let mut all: Vec<_> = open.iter().map(|one| self.ring.render_condition(&one.poly, joined(one))).collect();
-        all.sort_by_cached_key(|condition| (condition.to_string().len(), condition.to_string()));
-        all.dedup();
-        Ok(all)
+        let mut stated = Conditions::default();
+        for condition in listed {
+            let (zeros, conditions) = self.relation(condition, &Env::PROOF)?;
+            ensure!(zeros.is_empty(), unproved, "a condition is an equation");
+            stated.add(&conditions);
+        }
+        self.ring.assume(&stated);
+        self.ring.admit(&problem.conditions).during("one is left out")?;
+        self.ring.known.clone_from(&problem.facts.known);
+        self.ring.admit(&stated).during("one is added")
     }
 
-    fn judge_equalities(
+    /// Checks the computed values, and marks the components that are proved.
+    fn prove(
         &mut self,
-        problem: &Problem,
         all: &Equalities,
         facts: &Facts,
-        entry: &Entry,
-        mut judgement: Judgement,
-    ) -> Result<Judgement> {
-        let Evidence::Components { computed, proved, differ } = &entry.evidence else { return Ok(judgement) };
-        let claimed = computed.as_ref().map(leaves);
+        (computed, proved): Proved,
+        own: &mut Judgement,
+    ) -> Result<()> {
         let size = all.quantity.as_ref().map_or(all.equations.len(), |quantity| quantity.items.len());
+        let claimed = computed.map(leaves);
         ensure!(claimed.as_ref().is_none_or(|leaves| leaves.len() == size), unproved, "`computed` has the wrong size");
-        let mut components = Vec::new();
         for (place, equation) in all.equations.iter().enumerate() {
             let position = if all.quantity.is_some() { equation.position } else { place };
             let computed = claimed.as_ref().map(|leaves| leaves[position].clone());
@@ -115,44 +97,51 @@ impl Session<'_> {
             }
             let truth = self.is_known_zero(facts, &equation.gap)?.then_some(Truth::Verified);
             let (part, index) = (equation.part.clone(), equation.index.clone());
-            components.push(Component { part, index, truth, computed, counterexample: None });
+            own.components.push(Component { part, index, truth, computed, counterexample: None });
         }
-        let missing = |place| Fault::unproved(format!("there is no component {place}"));
         for (place, steps) in proved {
-            let gap = all.equations.get(*place).ok_or_else(|| missing(place))?.gap.clone();
-            self.derive(facts.towards(&[], &[vec![gap]]), steps).map_err(|f| f.during(format!("component {place}")))?;
-            components[*place].truth = Some(Truth::Verified);
+            let gap = all.equations.get(*place).ok_or_else(|| Fault::unproved("no such component"))?.gap.clone();
+            self.derive(facts.towards(&[], &[vec![gap]]), steps).during(format_args!("component {place}"))?;
+            own.components[*place].truth = Some(Truth::Verified);
         }
+        let nest = |items: Vec<Expr>, size: &usize| items.chunks(*size).map(|row| Expr::Array(row.to_vec())).collect();
+        let shape = all.quantity.as_ref().filter(|_| size == all.equations.len()).map(Value::shape);
+        let items = claimed.map(|leaves| leaves.into_iter().cloned().collect());
+        own.computed = shape.zip(items).map(|(shape, items)| shape.iter().rev().fold(items, nest).swap_remove(0));
+        Ok(())
+    }
+
+    /// Marks the components that differ. The verdict must then follow from the marks.
+    fn refute(
+        &mut self,
+        problem: &Problem,
+        all: &Equalities,
+        differ: &[(usize, Point)],
+        own: &mut Judgement,
+    ) -> Result<()> {
         for (place, point) in differ {
-            let equation = all.equations.get(*place).ok_or_else(|| missing(place))?;
-            let mut site = self.site(problem, point).map_err(|fault| fault.during(format!("component {place}")))?;
-            ensure!(
-                self.is_non_zero_at(&mut site, &equation.gap)?,
-                unproved,
-                "component {place} may agree at its point"
-            );
-            let values = self.decimals(&mut site, [&equation.printed, &equation.quantity])?;
-            let counterexample = Counterexample { point: point.clone(), values, reason: None };
-            judgement.counterexample.get_or_insert_with(|| counterexample.clone());
-            (components[*place].truth, components[*place].counterexample) =
-                (Some(Truth::Refuted), Some(counterexample));
+            let equation = all.equations.get(*place).ok_or_else(|| Fault::unproved("no such component"))?;
+            let site = &mut self.site(problem, point).during(format_args!("component {place}"))?;
+            ensure!(self.is_non_zero_at(site, &equation.gap)?, unproved, "component {place} may agree at its point");
+            let (a, b) = (self.value_at(site, &equation.printed)?, self.value_at(site, &equation.quantity)?);
+            let values = self.ring.approximate(&a).zip(self.ring.approximate(&b));
+            let example = Counterexample { point: point.clone(), values, reason: None };
+            own.counterexample.get_or_insert_with(|| example.clone());
+            (own.components[*place].truth, own.components[*place].counterexample) =
+                (Some(Truth::Refuted), Some(example));
         }
-        if entry.verdict == Truth::Verified {
-            let open = components.iter().position(|component| component.truth != Some(Truth::Verified));
+        if own.truth == Truth::Verified {
+            let open = own.components.iter().position(|component| component.truth != Some(Truth::Verified));
             ensure!(open.is_none(), unproved, "component {} is not proved", open.unwrap_or_default());
             ensure!(!all.regular.iter().any(Scalar::is_zero), unproved, "a determinant is identically 0");
         } else {
             ensure!(!differ.is_empty() && !all.sufficient, unproved, "nothing refutes the claim");
-            ensure!(computed.is_some() || all.quantity.is_none(), unproved, "a refutation needs the computed value");
+            let valued = own.components[0].computed.is_some() || all.quantity.is_none();
+            ensure!(valued, unproved, "a refutation needs the computed value");
         }
-        let whole = all.quantity.as_ref().filter(|quantity| quantity.items.len() == all.equations.len());
-        judgement.computed = whole.zip(claimed).map(|(quantity, leaves)| {
-            let nest =
-                |items: Vec<Expr>, size: &usize| items.chunks(*size).map(|row| Expr::Array(row.to_vec())).collect();
-            quantity.shape().iter().rev().fold(leaves.into_iter().cloned().collect(), nest).swap_remove(0)
-        });
-        components.retain(|_| all.quantity.as_ref().is_none_or(|quantity| !quantity.axes.is_empty()));
-        Ok(Judgement { components, lemmas: all.lemmas.clone(), ..judgement })
+        own.components.retain(|_| all.quantity.as_ref().is_none_or(|quantity| !quantity.axes.is_empty()));
+        own.lemmas.clone_from(&all.lemmas);
+        Ok(())
     }
 
     /// With the point's parameters and functions, the values are 0 wherever they are defined.
@@ -190,18 +179,11 @@ impl Session<'_> {
                 self.ring.known.clone_from(&outer.known);
                 let image = self.ring.substitute(&x.clone().under(&domain), &mut map)?;
                 self.admit(&outer, &image)?;
-                ensure!(
-                    place < values.len() || self.is_known_zero(&outer, &image)?,
-                    unproved,
-                    "a sample breaks `where`"
-                );
+                let allowed = place < values.len() || self.is_known_zero(&outer, &image)?;
+                ensure!(allowed, unproved, "a sample does not satisfy `where`");
                 facts.zeros.extend((place < values.len()).then_some(image));
             }
         }
         Ok(facts)
-    }
-
-    fn samples(&mut self, problem: &Problem, values: &[Scalar], points: &[Point], steps: &Derivation) -> Result<()> {
-        self.sampled(problem, values, points).and_then(|facts| self.derive(facts, steps))
     }
 }

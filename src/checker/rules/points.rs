@@ -1,13 +1,6 @@
 //! Real points: equations there reduce to 0 exactly, and enclosures decide the signs.
 
-use rustc_hash::FxHashMap;
-
-use super::problem::Problem;
-use crate::checker::certificate::Point;
-use crate::checker::eval::{Env, Session};
-use crate::checker::fault::{Result, ensure};
-use crate::checker::ring::poly::Gen;
-use crate::checker::ring::{Scalar, Signs, Substitution};
+use crate::checker::prelude::*;
 
 /// A point at which a problem's hypotheses and conditions hold, whatever the symbols that it leaves out are.
 pub struct Site {
@@ -67,7 +60,7 @@ impl Session<'_> {
         self.ring.known.clear();
         let value = self.ring.substitute(x, &mut site.everything);
         let value = value.and_then(|value| self.ring.admit(&value.conditions).map(|()| value));
-        value.map_err(|fault| fault.during("at the point"))
+        value.during("at the point")
     }
 
     pub fn is_non_zero_at(&mut self, site: &mut Site, x: &Scalar) -> Result<bool> {
@@ -90,17 +83,5 @@ impl Session<'_> {
             outside &= some_not;
         }
         Ok(outside.then_some(false))
-    }
-
-    /// Both values as decimals, with enough digits to differ if a float can tell them apart.
-    pub(super) fn decimals(&mut self, site: &mut Site, pair: [&Scalar; 2]) -> Result<Option<(String, String)>> {
-        let values = [self.value_at(site, pair[0])?, self.value_at(site, pair[1])?];
-        let [Some(a), Some(b)] = values.map(|value| self.ring.approximate(&value)) else { return Ok(None) };
-        let rounded = |x: f64, digits: usize| {
-            let x: f64 = format!("{x:.*e}", digits - 1).parse().unwrap_or(x);
-            if x == 0.0 || (1e-6..1e12).contains(&x.abs()) { x.to_string() } else { format!("{x:e}") }
-        };
-        let digits = (4..15).find(|&digits| rounded(a, digits) != rounded(b, digits)).unwrap_or(15);
-        Ok(Some((rounded(a, digits), rounded(b, digits))))
     }
 }

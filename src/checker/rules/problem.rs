@@ -1,15 +1,6 @@
 //! From a claim to what must be shown, with every formula evaluated and nothing yet restricted.
 
-use super::facts::{Facts, Set};
-use crate::checker::eval::value::{Field, Meaning, Value, indices_at};
-use crate::checker::eval::{Env, Session};
-use crate::checker::expr::{Expr, Relation};
-use crate::checker::fault::{Fault, Result, ensure};
-use crate::checker::limits::{NESTING, within};
-use crate::checker::ring::poly::Gen;
-use crate::checker::ring::{Conditions, Scalar};
-use crate::checker::statement::{Assertion, Claim};
-use crate::checker::theory::Definition;
+use crate::checker::prelude::*;
 
 pub struct Problem {
     pub goal: Goal,
@@ -87,18 +78,15 @@ impl<'a> Session<'a> {
             Assertion::Equal { quantity, printed, except } => Goal::Equal(self.equalities(quantity, printed, except)?),
             Assertion::Holds(property) => self.property(property)?,
         };
-        let mut conditions = self.take_implicit();
+        let mut conditions = std::mem::take(&mut self.implicit);
+        self.ring.assume(&hypotheses);
         match &goal {
             Goal::Equal(all) => {
                 conditions.add(&Conditions::of(all.equations.iter().map(|one| &one.gap).chain(&all.regular)))
             }
             Goal::NonZero(values) | Goal::NowhereZero(values) => conditions.add(&Conditions::of(values)),
-            _ => {
-                self.ring.assume(&hypotheses);
-                self.ring.admit(&std::mem::take(&mut conditions))?;
-            }
+            _ => self.ring.admit(&std::mem::take(&mut conditions))?,
         }
-        self.ring.assume(&hypotheses);
         self.ring.assume(&conditions);
         facts.known.clone_from(&self.ring.known);
         Ok(Problem { goal, hypotheses, conditions, facts })
@@ -130,7 +118,7 @@ impl<'a> Session<'a> {
         quantity.axes.retain(|_| !scalar);
         let mut left_out = Vec::new();
         for list in except {
-            let indices = if let Expr::Array(indices) = list { &indices[..] } else { std::slice::from_ref(list) };
+            let indices = if let Expr::Array(indices) = list { &indices[..] } else { from_ref(list) };
             ensure!(indices.len() == quantity.axes.len(), invalid, "`{list}` does not have one index for each slot");
             let parts = quantity.axes.iter().zip(indices).map(|(axis, index)| self.pick(axis, index, &Env::USER));
             left_out.push(parts.collect::<Result<Vec<_>>>()?);
@@ -170,7 +158,9 @@ impl<'a> Session<'a> {
             Some(("nowhere_zero", [value])) => Goal::NowhereZero(self.evaluate(value, env)?.items.to_vec()),
             Some(("invariant", [field, set])) => {
                 let field = self.evaluate(field, env).and_then(|field| self.field(&field))?;
-                Goal::Invariant(field, self.set(set, env, false, 0)?)
+                let set = self.set(set, env, false, 0)?;
+                self.autonomous(&field, &if let SetTerm::Pieces(set) = &set { set.concat() } else { Vec::new() })?;
+                Goal::Invariant(field, set)
             }
             Some(("largest_invariant", [field, equations, set])) => {
                 Goal::Largest(self.flow(field, equations, env)?, self.set(set, env, true, 0)?)
@@ -209,12 +199,20 @@ impl<'a> Session<'a> {
         let field = self.evaluate(field, env).and_then(|field| self.field(&field))?;
         let listed = if let Expr::Array(items) = equations { &items[..] } else { &[] };
         ensure!(!listed.iter().any(|item| matches!(item, Expr::Array(_))), invalid, "`{equations}` must be one list");
-        Ok(Flow { field, equations: self.piece(equations, env)? })
+        let equations = self.piece(equations, env)?;
+        self.autonomous(&field, &equations).map(|()| Flow { field, equations })
+    }
+
+    fn autonomous(&self, field: &Field, equations: &[Scalar]) -> Result<()> {
+        let mut unknowns = field.iter().map(|own| &own.1).chain(equations).flat_map(|x| self.ring.unknowns(x));
+        let timed = unknowns.any(|t| self.lists["time"].contains(&t) && field.iter().all(|own| own.0 != t));
+        ensure!(!timed, invalid, "this depends on time, so the field needs a component along time");
+        Ok(())
     }
 
     /// The equations of one zero set. A list within the list adds its own.
     fn piece<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<Vec<Scalar>> {
-        let items = if let Expr::Array(items) = formula { &items[..] } else { std::slice::from_ref(formula) };
+        let items = if let Expr::Array(items) = formula { &items[..] } else { from_ref(formula) };
         let mut all = Vec::new();
         for item in items {
             let value = self.evaluate(item, env)?;
@@ -248,7 +246,7 @@ impl<'a> Session<'a> {
             lists += usize::from(named || matches!(item, Expr::Array(_)));
         }
         ensure!(lists == 0 || lists == items.len(), invalid, "`{formula}` mixes equations and pieces");
-        let pieces = if lists == items.len() { &items[..] } else { std::slice::from_ref(formula) };
+        let pieces = if lists == items.len() { &items[..] } else { from_ref(formula) };
         pieces.iter().map(|piece| self.piece(piece, env)).collect::<Result<_>>().map(SetTerm::Pieces)
     }
 }

@@ -1,26 +1,10 @@
-//! Scalars written back as formulas.
+//! Scalars written back as formulas, in their normal form. The checker never needs this: it only reads.
 
-use super::integer::Int;
-use super::poly::{Gen, Poly, Term};
-use super::{Generator, Ring, Scalar, Signs};
 use crate::checker::expr::{Expr, Relation};
 use crate::checker::parse::gather;
-
-impl Signs {
-    /// The relation to 0 that says the same.
-    const RELATIONS: [(Self, Relation); 6] = [
-        (Self::ZERO, Relation::Equal),
-        (Self::NON_ZERO, Relation::NotEqual),
-        (Self::NEGATIVE, Relation::Less),
-        (Self::NON_POSITIVE, Relation::AtMost),
-        (Self::POSITIVE, Relation::Greater),
-        (Self::NON_NEGATIVE, Relation::AtLeast),
-    ];
-
-    pub fn of_relation(relation: Relation) -> Self {
-        Self::RELATIONS.iter().find(|pair| pair.1 == relation).map_or(Self::ANY, |pair| pair.0)
-    }
-}
+use crate::checker::ring::integer::Int;
+use crate::checker::ring::poly::{Gen, Poly, Term};
+use crate::checker::ring::{Generator, Ring, Scalar, Signs};
 
 fn raised(base: Expr, exponent: u32) -> Expr {
     if exponent == 1 { base } else { Expr::Power(Box::new(base), Box::new(Expr::integer(exponent))) }
@@ -59,12 +43,13 @@ impl Ring {
         if matches!(signs, Signs::NEGATIVE | Signs::NON_POSITIVE) && poly.terms().len() > 1 {
             return self.render_condition(&poly.negated(), signs.times(Signs::NEGATIVE));
         }
-        let relation = Signs::RELATIONS.iter().find(|pair| pair.0 == signs).map_or(Relation::NotEqual, |pair| pair.1);
+        let relation = Relation::ALL.into_iter().find(|&own| Signs::of_relation(own) == signs);
+        let relation = relation.unwrap_or(Relation::NotEqual);
         Expr::relation(relation, self.render_poly(poly), Expr::integer(0))
     }
 
     pub fn render_generator(&self, generator: Gen) -> Expr {
-        let pi_is_taken = || self.generators.numbers.contains_key(&Generator::Symbol("pi".into()));
+        let pi_is_taken = || self.interned(&Generator::Symbol("pi".into())).is_some();
         match self.generator(generator) {
             Generator::Symbol(name) => Expr::name(name),
             Generator::Pi if pi_is_taken() => Expr::call("pi", []),

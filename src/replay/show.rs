@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
-use super::Checked;
-use super::certificate::Certificate;
-use super::statement::{Assertion, Role};
-use super::verdict::Truth;
+use crate::checker::Checked;
+use crate::checker::certificate::Certificate;
+use crate::checker::statement::{Assertion, Role};
+use crate::checker::verdict::Truth;
 
 fn list(label: &str, items: impl IntoIterator<Item = impl Display>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
