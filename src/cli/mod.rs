@@ -151,8 +151,21 @@ fn agreement(file: &Loaded) -> String {
     format!("; its statement is that of {}{but}", file.source.name)
 }
 
+/// Only the claims go to standard output, so that it can be appended to the notation's file.
 fn draft(arguments: &arguments::Draft) -> Result<Status, Failure> {
-    let _notation = load(&Input::named(&arguments.notation))?;
-    let _paper = read(&Input::named(&arguments.paper), FILE_BYTES)?;
-    Ok(fail(&format!("draft is not connected yet ({:?})", arguments.lines)))
+    let notation = load(&Input::named(&arguments.notation))?;
+    let paper = Input::named(&arguments.paper);
+    let draft = crate::audit::draft(&notation.audit, &read(&paper, FILE_BYTES)?, arguments.lines.clone());
+    let printed = print(&draft.claims);
+    for display in &draft.unmatched {
+        let line = format!("{}:{}: left out, as {}: {}", paper.name(), display.line, display.reason, display.text);
+        terminal::print_aside(&(printable(&line) + "\n"));
+    }
+    let tally =
+        format!("{} drafted, {} left out", counted(draft.count, "claim"), counted(draft.unmatched.len(), "formula"));
+    if draft.count == 0 {
+        return Ok(fail(&format!("{tally}; a displayed equation is drafted if [notation] has its left side")));
+    }
+    terminal::print_aside(&(tally + "\n"));
+    Ok(printed)
 }

@@ -110,7 +110,8 @@ pub fn render(findings: &Findings) -> String {
         files: findings.files.iter().map(|file| Builder::new(file).file()).collect(),
     };
     let rendered = minijinja::Environment::new().render_named_str("page.html", TEMPLATE, Serde(&page));
-    rendered.expect("the template is part of the program") + "\n"
+    let page = rendered.expect("the template is part of the program");
+    page.lines().map(|line| printable(line) + "\n").collect()
 }
 
 struct Builder<'a> {
@@ -202,8 +203,8 @@ impl<'a> Builder<'a> {
 
     fn prose(&self, prose: &Prose) -> Vec<Span> {
         let span = |piece: &Piece| match piece {
-            Piece::Text(text) => Span::Text(printable(text)),
-            Piece::Code(text) => Span::Code(printable(text)),
+            Piece::Text(text) => Span::Text(text.clone()),
+            Piece::Code(text) => Span::Code(text.clone()),
             Piece::Formula(formula) => self.math(formula, ""),
         };
         prose.0.iter().map(span).collect()

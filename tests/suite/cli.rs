@@ -298,3 +298,15 @@ fn the_schema_and_completions_are_printed() {
         desk.run(&["completions", shell]).exits(0).says("certificates");
     }
 }
+
+#[test]
+fn draft_prints_claims_to_append_and_lists_the_rest() {
+    let notation = format!("{SPHERE}[notation]\n'g_{{#a#b}}' = 'metric[a,b]'\n");
+    let paper = "$$g_{11} = R^2$$\n$$E = mc^2$$\n$$g_{22} = R^2$$\n";
+    let desk = Desk::with(&[("a.toml", &notation), ("paper.tex", paper)]);
+    let draft = |lines| desk.run(&["draft", "paper.tex", "--notation", "a.toml", "--lines", lines]);
+    let drafted = draft("1-3").exits(0).says("paper.tex:2: left out").says("2 claims drafted");
+    let run = audit(&(notation.clone() + &drafted.output), &["--format", "json"]);
+    assert_eq!(verdicts(&run), ["verified", "verified", "refuted"]);
+    draft("2-2").exits(2).says("0 claims drafted");
+}
