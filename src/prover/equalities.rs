@@ -9,7 +9,7 @@ use crate::checker::expr::Expr;
 use crate::checker::fault::{Fault, Result};
 use crate::checker::ring::Scalar;
 use crate::checker::rules::facts::attempt;
-use crate::checker::rules::problem::{Equalities, Problem};
+use crate::checker::rules::problem::{Equalities, Equation, Problem};
 use crate::checker::verdict::Truth;
 
 enum Finding {
@@ -39,7 +39,7 @@ pub fn decide(session: &mut Session, problem: &Problem, all: &Equalities, hint: 
             continue;
         }
         let last = differ.last().map(|found| &found.1);
-        match component(session, problem, &equation.gap, hint, last, !all.sufficient)? {
+        match component(session, problem, equation, hint, last, !all.sufficient)? {
             Finding::Proved(steps) => proved.push((place, steps)),
             Finding::Differs(point) => differ.push((place, point)),
             Finding::Open => open = open.or(Some(equation)),
@@ -79,14 +79,14 @@ fn written(session: &mut Session, problem: &Problem, values: &[&Scalar]) -> Resu
 fn component(
     session: &mut Session,
     problem: &Problem,
-    gap: &Scalar,
+    Equation { quantity, printed, gap, .. }: &Equation,
     hint: &Point,
     last: Option<&Point>,
     refutable: bool,
 ) -> Result<Finding> {
     if let Some(point) = last {
         let differs = session.site(problem, point).and_then(|mut site| session.is_non_zero_at(&mut site, gap));
-        if attempt(differs)? == Some(true) && witness::covers(session, point, gap) {
+        if attempt(differs)? == Some(true) && [quantity, printed].iter().all(|x| witness::covers(session, point, x)) {
             return Ok(Finding::Differs(point.clone()));
         }
     }

@@ -74,22 +74,13 @@ fn with_sines(poly: &Poly, (sin, cos): (Gen, Gen)) -> Poly {
     Poly::new(terms)
 }
 
-/// A sum with its positive terms first.
 pub fn sum(ring: &mut Ring, poly: &Poly) -> Result<Expr> {
     let short = angles(ring, poly)?.into_iter().fold(poly.clone(), |poly, angle| with_sines(&poly, angle));
-    let Expr::Sum(mut terms) = ring.render_poly(&short) else { return Ok(ring.render_poly(&short)) };
-    // The order of the generators is that of their first use, so the text decides.
-    let constant = |term: &Expr| matches!(term, Expr::Number(_));
-    terms.sort_by_cached_key(|term| {
-        let text = term.to_string();
-        (text.starts_with('-'), constant(term), text.trim_start_matches(|c: char| !c.is_alphabetic()).to_owned())
-    });
-    Ok(Expr::Sum(terms))
+    Ok(ring.render_poly(&short))
 }
 
 fn product(ring: &mut Ring, size: &Int, mut powers: Vec<(Poly, u32)>) -> Result<Expr> {
-    let is_symbol = |poly: &Poly| poly.as_generator().filter(|&g| matches!(ring.generator(g), Generator::Symbol(_)));
-    powers.sort_by_key(|(poly, _)| (poly.terms().len(), is_symbol(poly).is_none(), is_symbol(poly)));
+    powers.sort_by_cached_key(|(poly, _)| (poly.terms().len(), poly.as_generator().map(|g| ring.place(g))));
     let mut factors = Vec::from_iter((*size != Int::ONE || powers.is_empty()).then(|| Expr::integer(size.big())));
     for (poly, exponent) in powers {
         let base = sum(ring, &poly)?;
@@ -136,21 +127,18 @@ pub fn pretty(ring: &mut Ring, x: &Scalar) -> Result<Expr> {
         sines.filter(|own| matches!(ring.generator(own.0), Generator::Sin(_))).map(|own| own.1 / 2).sum();
     let mut negative = content.is_negative() ^ (squares % 2 == 1);
     // √p/p is 1/√p.
-    above.retain(|(poly, _)| {
-        let radicand = poly.as_generator().and_then(|g| match ring.generator(g) {
-            Generator::Root(p) if p.content().gcd(&Int::ZERO) == Int::ONE => Some(p),
-            _ => None,
-        });
-        let Some((p, place)) = radicand.and_then(|p| Some((p, below.iter().position(|own| own.0 == p.primitive())?)))
-        else {
-            return true;
-        };
-        negative ^= p.content().is_negative();
-        below[place].1 -= 1;
-        below.push((poly.clone(), 1));
+    for (root, _) in above.clone() {
+        let Some(Generator::Root(p)) = root.as_generator().map(|g| ring.generator(g).clone()) else { continue };
+        let split = ring.split(&p)?;
+        let place = |&(factor, e): &(_, i64)| below.iter().position(|own| own.0 == *ring.factor(factor) && own.1 >= e as u32);
+        let places = split.powers.iter().map(place).collect::<Option<Vec<_>>>();
+        let Some(places) = places.filter(|all| !all.is_empty() && split.content.gcd(&Int::ZERO) == Int::ONE) else { continue };
+        places.into_iter().zip(split.powers).for_each(|(place, (_, e))| below[place].1 -= e as u32);
+        negative ^= split.content.is_negative();
+        above.retain(|power| power.0 != root);
         below.retain(|power| power.1 > 0);
-        false
-    });
+        below.push((root, 1));
+    }
     let size = content.gcd(&Int::ZERO);
     // A minus sign goes into a sum that has a negative term, or into one that stands alone.
     let alone = size == Int::ONE && above.len() == 1 && below.is_empty() && x.scale == Int::ONE;
@@ -171,7 +159,17 @@ pub fn pretty(ring: &mut Ring, x: &Scalar) -> Result<Expr> {
 pub fn conditions(ring: &mut Ring, problem: &Problem) -> Result<Vec<Expr>> {
     ring.known.clear();
     ring.assume(&problem.hypotheses);
-    let open = ring.open_conditions(&problem.conditions)?;
+    let (mut open, assumed) = (ring.open_conditions(&problem.conditions)?, ring.known.clone());
+    // Such as x*y > 0 beside x > 0 and y > 0.
+    for place in (0..open.len()).rev() {
+        let plain = |g| ring.square_of(g).is_none() || matches!(ring.generator(g), Generator::Sin(_));
+        if open[place].signs != Signs::NON_ZERO || !open[place].poly.generators().into_iter().all(plain) {
+            ring.known = [&assumed, &open[..place], &open[place + 1..]].concat();
+            if ring.open_conditions(&problem.conditions)?.is_empty() {
+                open.remove(place);
+            }
+        }
+    }
     ring.known.clone_from(&problem.facts.known);
     let mut all = Vec::new();
     for Condition { poly, .. } in &open {

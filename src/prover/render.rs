@@ -1,5 +1,9 @@
 //! Scalars written back as formulas, in their normal form. The checker never needs this: it only reads.
 
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
 use crate::checker::expr::{Expr, Relation};
 use crate::checker::parse::gather;
 use crate::checker::ring::integer::Int;
@@ -30,13 +34,32 @@ impl Ring {
         }
     }
 
+    /// Where a generator stands in a product: constants, symbols, and then functions, a sine before its cosine.
+    pub fn place(&self, generator: Gen) -> (u8, Gen, bool) {
+        match self.generator(generator) {
+            _ if self.unknowns_in(generator).is_empty() => (0, generator, false),
+            Generator::Symbol(_) => (1, generator, false),
+            Generator::Sin(u) => (2, self.interned(&Generator::Cos(u.clone())).unwrap_or(generator), false),
+            _ => (2, generator, true),
+        }
+    }
+
+    /// The positive terms come first, and a number last among its kind.
     pub fn render_poly(&self, poly: &Poly) -> Expr {
-        let term = |(monomial, coefficient): &Term| {
-            let factors = monomial.powers().rev().map(|(g, e)| raised(self.render_generator(g), e));
-            let size = scaled(&coefficient.gcd(&Int::ZERO), factors.collect());
-            if coefficient.is_negative() { Expr::Negate(Box::new(size)) } else { size }
+        let generators: FxHashMap<_, _> =
+            poly.generators().into_iter().map(|g| (g, (self.place(g), self.render_generator(g)))).collect();
+        let sorted = |(monomial, coefficient): &Term| {
+            let mut powers: Vec<_> = monomial.powers().map(|(g, e)| (generators[&g].0, Reverse(e), g)).collect();
+            powers.sort_unstable();
+            (coefficient.is_negative(), powers.is_empty(), powers, coefficient.gcd(&Int::ZERO))
         };
-        if poly.is_zero() { Expr::integer(0) } else { gather(poly.terms().iter().map(term).collect(), Expr::Sum) }
+        let mut terms: Vec<_> = poly.terms().iter().map(sorted).collect();
+        terms.sort_by(|a, b| (a.0, a.1, &a.2).cmp(&(b.0, b.1, &b.2)));
+        let written = terms.into_iter().map(|(negative, _, powers, size)| {
+            let term = scaled(&size, powers.iter().map(|(_, e, g)| raised(generators[g].1.clone(), e.0)).collect());
+            if negative { Expr::Negate(Box::new(term)) } else { term }
+        });
+        if poly.is_zero() { Expr::integer(0) } else { gather(written.collect(), Expr::Sum) }
     }
 
     pub fn render_condition(&self, poly: &Poly, signs: Signs) -> Expr {

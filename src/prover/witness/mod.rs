@@ -17,7 +17,7 @@ use crate::checker::fault::{Fault, Result, ensure};
 use crate::checker::ring::poly::Gen;
 use crate::checker::ring::{Conditions, Generator, Ring, Scalar, Signs, Substitution, ascending};
 use crate::checker::rules::facts::attempt;
-use crate::checker::rules::problem::Problem;
+use crate::checker::rules::problem::{Goal, Problem};
 use sample::Dice;
 
 /// What is asked of a point besides the problem's hypotheses and conditions.
@@ -42,6 +42,8 @@ struct Demands {
     conditions: Conditions,
     values: Vec<(Gen, Scalar)>,
     functions: Vec<(String, Scalar)>,
+    /// Unknowns that get a value even if nothing is asked of them.
+    shown: Vec<Gen>,
 }
 
 impl Demands {
@@ -70,7 +72,7 @@ impl Demands {
     fn unknowns(&self, ring: &Ring) -> Vec<Gen> {
         let conditions = Scalar::from(0).under(&self.conditions);
         let scalars = self.zeros.iter().chain(&self.non_zero).chain(self.values.iter().map(|own| &own.1));
-        let mut all = scalars.chain([&conditions]).flat_map(|x| ring.unknowns(x)).collect();
+        let mut all = scalars.chain([&conditions]).flat_map(|x| ring.unknowns(x)).chain(self.shown.iter().copied()).collect();
         ascending(&mut all);
         all
     }
@@ -111,7 +113,11 @@ pub fn find(session: &mut Session, problem: &Problem, wish: &Wish, effort: Effor
     let mut conditions = Conditions::of(wish.zeros.iter().chain(wish.non_zero));
     conditions.add(&problem.hypotheses);
     conditions.add(&problem.conditions);
-    let demands = Demands { zeros, non_zero: wish.non_zero.to_vec(), conditions, ..Demands::default() };
+    let mut demands = Demands { zeros, non_zero: wish.non_zero.to_vec(), conditions, ..Demands::default() };
+    if let Goal::Equal(all) = &problem.goal {
+        let asked = all.equations.iter().filter(|equation| wish.non_zero.contains(&equation.gap));
+        demands.shown = asked.flat_map(|own| [&own.quantity, &own.printed]).flat_map(|x| session.ring.unknowns(x)).collect();
+    }
     let simple = demands.zeros.is_empty() && session.ring.functions.is_empty();
     let rounds = match (effort, simple) {
         (Effort::Glance, true) => 0..2,
