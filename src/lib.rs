@@ -24,6 +24,7 @@ mod report;
 mod rewrite;
 #[cfg(feature = "prover")]
 mod syntax;
+mod theories;
 
 #[cfg(feature = "prover")]
 pub use {

@@ -130,9 +130,12 @@ pub fn pretty(ring: &mut Ring, x: &Scalar) -> Result<Expr> {
     for (root, _) in above.clone() {
         let Some(Generator::Root(p)) = root.as_generator().map(|g| ring.generator(g).clone()) else { continue };
         let split = ring.split(&p)?;
-        let place = |&(factor, e): &(_, i64)| below.iter().position(|own| own.0 == *ring.factor(factor) && own.1 >= e as u32);
+        let place =
+            |&(factor, e): &(_, i64)| below.iter().position(|own| own.0 == *ring.factor(factor) && own.1 >= e as u32);
         let places = split.powers.iter().map(place).collect::<Option<Vec<_>>>();
-        let Some(places) = places.filter(|all| !all.is_empty() && split.content.gcd(&Int::ZERO) == Int::ONE) else { continue };
+        let Some(places) = places.filter(|all| !all.is_empty() && split.content.gcd(&Int::ZERO) == Int::ONE) else {
+            continue;
+        };
         places.into_iter().zip(split.powers).for_each(|(place, (_, e))| below[place].1 -= e as u32);
         negative ^= split.content.is_negative();
         above.retain(|power| power.0 != root);

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use super::alphabet::ELEMENTARY;
 use super::notation::Pattern;
-use crate::checker::theory::{self, Definition, OPERATORS, PROPERTIES};
+use crate::checker::theory::Definition;
+use crate::theories::{self, OPERATORS, PROPERTIES};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Meaning {
@@ -71,7 +72,7 @@ impl Names {
 }
 
 /// The theories' public definitions, by name.
-static PUBLIC: LazyLock<Vec<Definition<'static>>> = LazyLock::new(theory::quantities);
+static PUBLIC: LazyLock<Vec<Definition<'static>>> = LazyLock::new(theories::quantities);
 
 pub fn quantity(name: &str) -> Option<Meaning> {
     let known = &PUBLIC[PUBLIC.binary_search_by_key(&name, |known| known.name).ok()?];

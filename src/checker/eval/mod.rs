@@ -106,7 +106,7 @@ impl<'a> Session<'a> {
             let usual = distinct(usual.iter().map(|x| x.as_call().filter(|x| x.1.is_empty()).map(|x| x.0)).collect());
             ring.functions.insert(name.into(), usual.ok_or_else(wrong)?).map_or(Ok(()), |_| Err(wrong()))?;
         }
-        let theories = THEORIES.as_ref().map_err(Fault::clone)?;
+        let theories = crate::theories::THEORIES.as_ref().map_err(Fault::clone)?;
         let (found, wants_frame, used, world, other_worlds, implicit, depth, stored) = Default::default();
         #[rustfmt::skip]
         let empty = Self {

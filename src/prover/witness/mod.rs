@@ -72,7 +72,8 @@ impl Demands {
     fn unknowns(&self, ring: &Ring) -> Vec<Gen> {
         let conditions = Scalar::from(0).under(&self.conditions);
         let scalars = self.zeros.iter().chain(&self.non_zero).chain(self.values.iter().map(|own| &own.1));
-        let mut all = scalars.chain([&conditions]).flat_map(|x| ring.unknowns(x)).chain(self.shown.iter().copied()).collect();
+        let mut all =
+            scalars.chain([&conditions]).flat_map(|x| ring.unknowns(x)).chain(self.shown.iter().copied()).collect();
         ascending(&mut all);
         all
     }
@@ -116,7 +117,8 @@ pub fn find(session: &mut Session, problem: &Problem, wish: &Wish, effort: Effor
     let mut demands = Demands { zeros, non_zero: wish.non_zero.to_vec(), conditions, ..Demands::default() };
     if let Goal::Equal(all) = &problem.goal {
         let asked = all.equations.iter().filter(|equation| wish.non_zero.contains(&equation.gap));
-        demands.shown = asked.flat_map(|own| [&own.quantity, &own.printed]).flat_map(|x| session.ring.unknowns(x)).collect();
+        demands.shown =
+            asked.flat_map(|own| [&own.quantity, &own.printed]).flat_map(|x| session.ring.unknowns(x)).collect();
     }
     let simple = demands.zeros.is_empty() && session.ring.functions.is_empty();
     let rounds = match (effort, simple) {
