@@ -6,8 +6,16 @@ use crate::checker::expr::Expr;
 use crate::checker::fault::{During, Fault, Result, ensure};
 use crate::checker::theory::{Definition, Definitions, Scope};
 
-const TEXTS: &[&str] =
-    &[include_str!("core.def"), include_str!("riemann.def"), include_str!("frame.def"), include_str!("wagner.def")];
+const TEXTS: &[&str] = &[
+    include_str!("core.def"),
+    include_str!("riemann.def"),
+    include_str!("frame.def"),
+    include_str!("wagner.def"),
+    include_str!("equations.def"),
+    include_str!("motion.def"),
+    include_str!("inverse.def"),
+    include_str!("extension.def"),
+];
 
 /// The operators that the evaluator gives to users. The theories define more.
 #[cfg(feature = "prover")]
