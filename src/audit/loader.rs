@@ -87,7 +87,9 @@ fn read_system(file: &Table, scope: Scope, broken: &Broken, statement: &mut Stat
             Err(error) => errors.push(error),
         }
     }
-    if let (Some(_), Some(second)) = (system.get("metric"), system.get("kinetic_energy")) {
+    if let Some((_, second)) =
+        system.0.iter().filter(|(key, _)| key.value == "metric" || key.value == "kinetic_energy").nth(1)
+    {
         errors.push(second.error("a system has `metric` or `kinetic_energy`, not both"));
     }
     let formulas = statement.system.values().chain(&statement.symbols.assume);

@@ -3,6 +3,8 @@
 
 mod cli;
 mod diagnosis;
+mod draft;
 mod papers;
+mod reading;
 mod support;
 mod tutorial;

@@ -1,0 +1,201 @@
+//! Reading audit files: what a fault spoils, where it is shown, and files as other editors save them.
+
+use anholon::{Options, Report, Verdict};
+use serde_json::{Value, json};
+
+use crate::support::Desk;
+
+const PLANE: &str = r#"title = "Plan polaire, d'après Poincaré"
+
+[symbols]
+coordinates = ["r", '\theta']
+positive    = ["r", "m"]
+
+[system]
+kinetic_energy = '''
+\frac{m}{2}(\dot r^2
+  + r^2\dot\theta^2)'''
+"#;
+
+fn audit(file: &str) -> Report {
+    anholon::audit(file, &Options::default()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn claim(id: &str, quantity: &str, printed: &str) -> String {
+    format!("[[claim]]\nid = '{id}'\nquantity = '{quantity}'\nprinted = '{printed}'\n")
+}
+
+fn verdicts(file: &str) -> Vec<Verdict> {
+    audit(file).claims().map(|claim| claim.verdict()).collect()
+}
+
+fn statement(file: &str) -> Value {
+    serde_json::from_str::<Value>(&audit(file).certificate()).unwrap()["statement"].take()
+}
+
+/// Requires the exit status, the message, and that the last occurrence of `culprit` is what the program points at.
+#[track_caller]
+fn blames(file: &str, status: i32, culprit: &str, message: &str) {
+    let before = &file[..file.rfind(culprit).unwrap()];
+    let column = before.rsplit('\n').next().unwrap().chars().count() + 1;
+    let place = format!("a.toml:{}:{column}", before.matches('\n').count() + 1);
+    let underline = format!(" {}", "^".repeat(culprit.chars().count()));
+    let run = Desk::with(&[("a.toml", file)])
+        .run(&["audit", "a.toml"])
+        .exits(status)
+        .says(message)
+        .says(&place)
+        .says(&underline);
+    assert!(!(run.output + &run.errors).contains(&format!("{underline}^")), "more than {culprit} is underlined");
+}
+
+#[test]
+fn a_fault_in_the_structure_stops_the_file() {
+    for (rest, culprit, message) in [
+        ("potental = 0", "potental", "did you mean `potential`?"),
+        ("real = ['a']", "real", "it belongs under [symbols]"),
+        ("potential = true", "true", "`potential` takes a formula"),
+        ("potential = 'm g r'", "g", "`g` is not declared"),
+        ("metric = [[1, 0], [0, 1]]", "[[1, 0], [0, 1]]", "not both"),
+        ("accelerations = { m = 0 }", "m", "`m` is not a coordinate"),
+        ("velocities = ['r_dot']", "'r_dot'", "`r_dot` is declared twice"),
+        ("potential = \"\\sin(r)\"", "\\sin", "put LaTeX in single quotes"),
+        ("[define]\nexp = 1", "exp", "is a built-in function"),
+        ("[notation]\n'G_{#a#b}' = 'metric[a,1]'", "'metric[a,1]'", "does not use the pattern's `#b`"),
+        ("[[claim]]\nat = '§1'", "[[claim]]", "has no `id`"),
+        ("[[claim]]\nid = 'a'\n[[claim]]\nid = 'a'", "'a'", "an earlier claim has the id `a`"),
+        ("[[claim]]\nid = 'a'\nexpect = 'refutd'", "'refutd'", "did you mean `refuted`?"),
+    ] {
+        blames(&format!("{PLANE}{rest}\n"), 2, culprit, message);
+    }
+}
+
+#[test]
+fn a_fault_in_a_claim_spoils_only_that_claim() {
+    for (keys, culprit, message) in [
+        ("quantity = 'r'\nprinted = 'θ·θ + thta'", "thta", "did you mean `theta`?"),
+        ("quantity = 'r'\nprinted = \"\\u03b8 + \\\\sin\\\\theta + q\"", "q", "`q` is not declared"),
+        ("quantity = 'r'\nprinted = \"\"\"\nr + \\\n   m + q\"\"\"", "q", "`q` is not declared"),
+        ("quantity = 'r'\nprinted = '''\r\nr +\r\n m + q'''", "q", "`q` is not declared"),
+        ("quantity = 'r'\nprinted = [1, ['m/2r']]", "m/2r", "`m/(2*r)` or `m/2*r`"),
+        ("quantity = 'r'\nprinted = \"r \\theta\"", "\\theta", "have eaten the backslash"),
+        ("quantity = 'r'\nprinted = \"\\frac12\"", "\\frac", "have eaten the backslash"),
+        ("quantity = '1 + metric[1, 3]'\nprinted = 0", "metric[1, 3]", "invalid"),
+        ("quantity = 'r'\nprinted = 'r = 1'", "'r = 1'", "this is a relation"),
+        ("quantity = 'r'", "'r'", "has no `printed`"),
+        ("holds = 'r + 1'", "'r + 1'", "`holds` takes a property"),
+        ("holds = 'nonzero(r)'\nwhere = 'r - 1'", "'r - 1'", "expected an equation or an inequation"),
+        ("holds = 'nonzero(r)'\nvariant = 'other'", "'other'", "there is no variant `other`"),
+    ] {
+        let file = format!("{PLANE}{}[[claim]]\nid = 'bad'\n{keys}\n", claim("good", "metric[2,2]", "mr^2"));
+        assert_eq!(verdicts(&file), [Verdict::Verified, Verdict::Invalid], "{keys}");
+        blames(&file, 1, culprit, message);
+    }
+}
+
+#[test]
+fn a_broken_definition_or_variant_spoils_only_the_claims_that_use_it() {
+    let tables = "[define]\nJ = 'K + 1'\nK = 'm +'\nA = 'B'\nB = 'A'\n'T[K]' = 'metric[K,K]'\n[variant.v]\nmetrc = 1\n";
+    let claims =
+        [claim("a", "J", "1"), claim("b", "A", "1"), claim("c", "T[1]", "m"), claim("d", "m", "m") + "variant = 'v'\n"];
+    let report = audit(&format!("{PLANE}{tables}{}", claims.concat()));
+    let messages: Vec<String> = report.claims().map(|claim| claim.message().unwrap_or_default()).collect();
+    assert!(messages[0].contains("in the definition of `K`: the formula stops after `+`"), "{messages:?}");
+    assert!(messages[1].contains("is defined in terms of itself") && messages[3].contains("`metrc`"), "{messages:?}");
+    assert_eq!(report.claims().nth(2).unwrap().verdict(), Verdict::Verified);
+}
+
+#[test]
+fn a_fault_that_the_checker_meets_is_shown_in_the_entry_that_has_it() {
+    let frame = "constraints = ['d\\theta']\nframe = ['\\partial_r + \\partial_\\theta']\n";
+    blames(
+        &format!("{PLANE}{frame}{}", claim("a", "connection[1,1,1]", "0")),
+        1,
+        "'\\partial_r + \\partial_\\theta'",
+        "distribution",
+    );
+    blames(&format!("{PLANE}[define]\nJ = 'm + ricci[3,1]'\n{}", claim("a", "J", "0")), 1, "ricci[3,1]", "invalid");
+}
+
+#[test]
+fn files_as_other_editors_save_them_give_the_same_certificate() {
+    let file = format!("{PLANE}{}", claim("γ", "christoffel[2,2,1]", "-r"));
+    let saved = format!("\u{feff}{}", file.replace('\n', "\r\n"));
+    assert_eq!(verdicts(&saved), [Verdict::Verified]);
+    assert_eq!(audit(&saved).certificate(), audit(&file).certificate());
+}
+
+#[test]
+fn the_statement_says_what_the_file_does() {
+    let file = r#"
+        [symbols]
+        coordinates = ["x", "y"]
+        real        = ["p_2"]
+        functions   = ['f(x, \dot x)']
+        assume      = "0 < x < 1"
+        [system]
+        constraints   = '\dot y = f'
+        accelerations = { '\ddot x' = 0.5 }
+        frame_names   = ["X"]
+        [[claim]]
+        id       = "a"
+        quantity = "acceleration[x]"
+        printed  = "1/2"
+        where    = "x = y = 1/2"
+    "#;
+    let statement = statement(file);
+    let (symbols, system) = (&statement["symbols"], &statement["system"]);
+    assert_eq!(symbols["assume"], json!(["0 < x", "x < 1"]));
+    assert_eq!([&symbols["velocities"], &symbols["adjoints"]], [&json!(["v_1", "v_2"]), &json!([])]);
+    assert_eq!(symbols["covectors"], json!(["mu_x", "mu_y", "mu_tilde_x", "mu_tilde_y"]));
+    assert_eq!(
+        *system,
+        json!({"constraints": "[y_dot - f]", "dependent": "[y_dot]", "accelerations": "[1/2]", "accelerated": "[x]"})
+    );
+    assert_eq!(statement["define"], json!(["X = frame[1,:]"]));
+    assert_eq!(statement["claims"][0]["asserts"]["equal"]["printed"], "on_constraints(1/2)");
+    assert_eq!(statement["claims"][0]["where"], json!(["x = y", "y = 1/2"]));
+}
+
+#[test]
+fn variants_override_the_system_definitions_and_quantities() {
+    let tables = r#"
+        [define]
+        c = 1
+        [variant.heavy]
+        system = { kinetic_energy = 'M(\dot r^2 + \dot\theta^2)/2' }
+        define = { M = "2m" }
+        [variant.misprint]
+        c = 3
+        'christoffel[i in 1..2, j in 1..2, k in 1..2]' = "i + j + k"
+        [[claim]]
+        id           = "both"
+        quantity     = "c*metric[1,1] + christoffel[1,1,2]"
+        printed      = "3M + 4"
+        corrected    = "M"
+        variant      = "heavy"
+        follows_from = "misprint"
+        expect       = "refuted"
+    "#;
+    let file = format!("{PLANE}{tables}{}expect = 'invalid'\n", claim("outside", "M", "2m"));
+    let report = Desk::with(&[("a.toml", &file)]).run(&["audit", "a.toml", "--format", "json"]).exits(0).json();
+    assert_eq!(report["audits"][0]["claims"][0]["verdict_given_printed"], "verified");
+}
+
+#[test]
+fn the_manual_names_every_key() {
+    let (schema, manual) = (Desk::with(&[]).run(&["schema"]).json(), crate::support::read("docs/file-format.md"));
+    let top = &schema["properties"];
+    for table in [&top["symbols"], &top["system"], &top["claim"]["items"]] {
+        let keys = table["properties"].as_object().unwrap();
+        assert!(keys.len() > 5);
+        keys.keys().for_each(|key| assert!(manual.contains(&format!("`{key}`")), "{key}"));
+    }
+}
+
+#[test]
+fn the_manuals_example_passes() {
+    let manual = crate::support::read("docs/file-format.md");
+    let example = manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
+    assert_eq!(verdicts(example), [Verdict::Verified, Verdict::Refuted, Verdict::Verified]);
+}
