@@ -53,8 +53,13 @@ pub fn load(text: &str) -> Result<Audit, Vec<Diagnostic>> {
     let setting = Setting { names: &names, broken: &broken, variants: &variants, newlines };
     claims.into_iter().for_each(|(id, table)| setting.add(table, id, &mut audit));
 
+    audit.warnings.extend(variants::unused(file.table("variant"), &variants, &audit.statement));
+    let keys = file.table("define").0.iter().enumerate();
+    let definitions = keys
+        .filter_map(|(place, (key, _))| Some((Scope::new(&names).declaration(&key.value).ok()?.0, place)))
+        .collect();
     let locals = variants.into_iter().filter_map(|(name, variant)| Some((name, variant.ok()?.local))).collect();
-    audit.sources = Sources { file, names, locals, claims: audit.sources.claims };
+    audit.sources = Sources { file, names, locals, definitions, claims: audit.sources.claims };
     Ok(audit)
 }
 

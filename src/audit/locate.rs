@@ -17,6 +17,8 @@ pub struct Sources {
     pub names: Names,
     /// The names that each variant adds.
     pub locals: BTreeMap<String, Names>,
+    /// The place of each definition in `[define]`.
+    pub definitions: BTreeMap<String, usize>,
     /// For each claim of the statement, its place among the file's.
     pub claims: Vec<usize>,
 }
@@ -55,10 +57,14 @@ impl Sources {
         let overrides = variants.iter().flat_map(|name| {
             variants::entries(self.file.table("variant").table(name)).map(|entry| (Some(*name), entry))
         });
-        let own =
-            [(Section::System, "system"), (Section::Define, "define")].into_iter().flat_map(|(section, table)| {
-                self.file.table(table).0.iter().map(move |(key, value)| (None, (section, key, value)))
-            });
+        let (section, entries) = match origin {
+            Origin::System(..) => (Section::System, self.file.table("system").0.as_slice()),
+            Origin::Definition(name) => {
+                let entry = self.definitions.get(name).map(|place| &self.file.table("define").0[*place]);
+                (Section::Define, entry.map_or(&[][..], std::slice::from_ref))
+            }
+        };
+        let own = entries.iter().map(|(key, value)| (None, (section, key, value)));
         overrides.chain(own).find_map(|(variant, (section, key, value))| {
             let scope = self.scope(variant);
             let (value, bound) = match origin {

@@ -1,6 +1,6 @@
 //! `[variant.NAME]`: overrides of the system, of definitions and of the theories' quantities.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::definitions::{self, Broken};
 use super::document::{Table, Value};
@@ -8,7 +8,7 @@ use super::symbols::defined_name;
 use super::text::Text;
 use super::{keys, system};
 use crate::checker::expr::Expr;
-use crate::checker::statement::{Statement, Variant};
+use crate::checker::statement::{Assertion, Statement, Variant};
 use crate::syntax::names::{self, Meaning, Names};
 use crate::syntax::{Diagnostic, Result, Scope, excerpt, tree};
 
@@ -119,6 +119,37 @@ fn unknown(key: &Text, name: &str, names: &Names) -> Diagnostic {
         built_in.into_iter().chain(names.all()),
         "a new definition goes under [variant.NAME.define]",
     )
+}
+
+/// A new definition that nothing uses is most likely an override with a misspelt name.
+pub fn unused(
+    tables: &Table,
+    variants: &BTreeMap<String, Result<Overrides>>,
+    statement: &Statement,
+) -> Vec<Diagnostic> {
+    let in_variants = statement.variants.values().flat_map(|variant| {
+        let in_definitions = variant.define.iter().chain(&variant.quantities).flat_map(definitions::uses);
+        in_definitions.chain(variant.system.values().flat_map(tree::free_names))
+    });
+    let in_claims = statement.claims.iter().filter(|claim| claim.variant.is_some()).flat_map(|claim| {
+        let asserted = match &claim.asserts {
+            Assertion::Equal { quantity, printed, .. } => vec![quantity, printed],
+            Assertion::Holds(property) => vec![property],
+        };
+        asserted.into_iter().chain(&claim.restrictions).chain(&claim.given).flat_map(tree::free_names)
+    });
+    let used: BTreeSet<&str> = in_variants.chain(in_claims).collect();
+    let mut warnings = Vec::new();
+    for (name, table) in &tables.0 {
+        let Some(Ok(Overrides { local, .. })) = variants.get(&name.value) else { continue };
+        for (key, _) in &table.table().table("define").0 {
+            let Ok((name, _)) = Scope::new(local).declaration(&key.value) else { continue };
+            if local.get(&name).is_some() && !used.contains(name.as_str()) {
+                warnings.push(key.error(format!("`{name}` overrides nothing, and nothing uses it")));
+            }
+        }
+    }
+    warnings
 }
 
 /// The first variant with the second's overrides on top.

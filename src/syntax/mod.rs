@@ -22,4 +22,4 @@ pub use diagnostic::{Diagnostic, Result, Span, excerpt};
 pub use latex::{latex, latex_name};
 pub use lexer::is_command;
 pub use notation::Pattern;
-pub use reader::{Head, Scope, normal_form};
+pub use reader::{Scope, normal_form};

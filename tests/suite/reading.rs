@@ -180,6 +180,8 @@ fn variants_override_the_system_definitions_and_quantities() {
     let file = format!("{PLANE}{tables}{}expect = 'invalid'\n", claim("outside", "M", "2m"));
     let report = Desk::with(&[("a.toml", &file)]).run(&["audit", "a.toml", "--format", "json"]).exits(0).json();
     assert_eq!(report["audits"][0]["claims"][0]["verdict_given_printed"], "verified");
+    let misspelt = file.replace("M = \"2m\"", "M = '2m', cc = 2");
+    Desk::with(&[("a.toml", &misspelt)]).run(&["audit", "a.toml"]).says("`cc` overrides nothing");
 }
 
 #[test]

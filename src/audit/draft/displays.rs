@@ -87,7 +87,7 @@ fn skip_prose<'a>(token: &str, source: &mut Source<'a>, macros: &mut Macros<'a>)
 
 fn mark(token: &str, source: &mut Source, macros: &Macros) -> Option<Mark> {
     match macros.abbreviation(token).map(Source) {
-        Some(mut body) => written_mark(body.next()?, &mut body),
+        Some(mut body) => written_mark(body.next()?, &mut body).filter(|_| body.0.is_empty()),
         None => written_mark(token, source),
     }
 }

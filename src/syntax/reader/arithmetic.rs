@@ -8,7 +8,7 @@ use crate::checker::expr::Expr;
 use crate::checker::limits::NUMBER_BITS;
 use crate::checker::parse::gather;
 use crate::syntax::diagnostic::Result;
-use crate::syntax::token::{Bracket, Gap, Kind, Style, Token};
+use crate::syntax::token::{Bracket, Gap, Kind, Style};
 
 const DIGITS: usize = NUMBER_BITS as usize / 4;
 
@@ -89,7 +89,7 @@ impl Reader<'_> {
             } else if self.at_command("otimes") {
                 factors.push(self.tensor_square(factors.last())?);
             } else if self.starts_operand() {
-                factors.push(self.juxtaposed(start, &factors)?);
+                factors.push(self.juxtaposed(start, &factors[factors.len() - 1])?);
             } else {
                 self.depth = depth;
                 return Ok(self.noted(start, gather(factors, Expr::Product)));
@@ -118,34 +118,6 @@ impl Reader<'_> {
         }
     }
 
-    /// The next factor of a product, with no sign before it.
-    fn juxtaposed(&mut self, start: usize, factors: &[Expr]) -> Result<Expr> {
-        let is_number = matches!(self.peek(), Some(Kind::Digit(_)));
-        let (is_fraction, follows_digit) = (self.at(&Kind::Fraction), matches!(self.previous(), Some(Kind::Digit(_))));
-        let is_set_apart = self.gap() == Gap::Explicit && self.at_open(Bracket::Round);
-        let is_digit = |token: &Token| matches!(token.kind, Kind::Digit(_) | Kind::Sign('.') | Kind::Close(_));
-        let is_label = is_set_apart && self.tokens.all[self.position + 1..].iter().all(is_digit);
-        self.bars.is_juxtaposed = self.at(&Kind::Bar);
-        let next = self.factor()?;
-        let both = |last: &Expr| times(last.clone(), next.clone());
-        match (factors.last(), &next) {
-            _ if is_label => Err(self.error(start, "the last bracket may be a factor or the number of the equation")),
-            (Some(last @ Expr::Number(_)), _) if is_number => {
-                Err(self.ambiguous(start, both(last), format!("{last}{next}")))
-            }
-            // Text copied from a PDF loses the height of its exponents.
-            (Some(last), _) if is_number && (follows_digit || !self.is_latex()) => {
-                Err(self.ambiguous(start, both(last), power(last.clone(), next.clone())))
-            }
-            (Some(last @ Expr::Number(_)), Expr::Quotient(a, b))
-                if is_fraction && matches!((&**a, &**b), (Expr::Number(a), Expr::Number(b)) if a < b) =>
-            {
-                Err(self.ambiguous(start, both(last), format!("{last} + {next}")))
-            }
-            _ => Ok(next),
-        }
-    }
-
     pub(super) fn starts_operand(&self) -> bool {
         match self.peek() {
             Some(Kind::Bar) => !self.bars.is_open,
@@ -171,7 +143,15 @@ impl Reader<'_> {
         if !self.eat_sign('^') {
             return Ok(base);
         }
+        let first = self.position;
         let exponent = self.exponent(start, &base)?;
+        let is_bracketed = self.tokens.is(first, &Kind::Open(Bracket::Group))
+            && self.tokens.is(first + 1, &Kind::Open(Bracket::Round));
+        if is_bracketed && matches!((&base, &exponent), (Expr::Name(_), Expr::Number(_))) {
+            return Err(self
+                .error(start, "a bracketed superscript may be a power, a derivative or a label")
+                .with_hint("write the power without brackets, or use `diff`"));
+        }
         if self.eat_sign('^') {
             let second = self.exponent(start, &base)?;
             let stacked = power(base.clone(), power(exponent.clone(), second.clone()));

@@ -179,6 +179,10 @@ impl Reader<'_> {
         if let Some(meaning) = meaning {
             self.drop_evaluation(start, name, meaning)?;
         }
+        let is_applied = self.at_open(Bracket::Round) && self.gap() != Gap::Explicit;
+        if matches!(meaning, Some(Meaning::Arbitrary(_))) && is_applied && exponent == Expr::integer(-1) {
+            return Err(self.error(start, format!("this may be `1/{name}` or the inverse function")));
+        }
         if let Some(Meaning::Arbitrary(usual)) = meaning
             && let Some(arguments) = self.arguments_of(usual)?.filter(|arguments| !is_usual(arguments, usual))
         {

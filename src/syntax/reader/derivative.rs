@@ -7,7 +7,7 @@ use crate::checker::expr::{Expr, Relation};
 use crate::checker::limits::DERIVATIVE_ORDER;
 use crate::syntax::diagnostic::Result;
 use crate::syntax::names::Meaning;
-use crate::syntax::token::{Bracket, Kind};
+use crate::syntax::token::{Bracket, Gap, Kind};
 use crate::syntax::{alphabet, tree};
 
 fn diff(operand: Expr, variables: Vec<Expr>) -> Expr {
@@ -26,18 +26,25 @@ impl Reader<'_> {
                     && (mark == next + 1 || self.tokens.is(mark + 1, &Kind::Close(Bracket::Group)))
             }
             _ => match self.resolve_at(next)?.map(|next| next.sense) {
-                Some(Sense::Notation(Expr::Index(base, indices))) => {
-                    *base == Expr::name("frame") && indices.last() == Some(&Expr::All)
-                }
-                Some(Sense::Notation(Expr::Name(name))) => self.scope.meaning(&name) == Some(&Meaning::Field),
+                Some(Sense::Notation(formula)) => self.is_frame_field(&formula),
                 sense => sense == Some(Sense::Known(Meaning::Field)),
             },
         })
     }
 
+    pub(super) fn is_frame_field(&self, formula: &Expr) -> bool {
+        match formula {
+            Expr::Index(base, indices) => **base == Expr::name("frame") && indices.last() == Some(&Expr::All),
+            Expr::Name(name) => !self.is_bound(name) && self.scope.meaning(name) == Some(&Meaning::Field),
+            _ => false,
+        }
+    }
+
     /// What follows the `d` of a differential, which is read as a velocity.
     pub(super) fn differential(&mut self, start: usize) -> Result<Expr> {
-        let (after_mark, next) = (self.position, self.resolve()?);
+        // A `d` set apart from its variable is as likely a parameter that was never declared.
+        let is_mark = self.scope.is_constraint || self.gap() == Gap::None || !self.tokens.is(start, &Kind::Letter('d'));
+        let (after_mark, next) = (self.position, self.resolve()?.filter(|_| is_mark));
         let rate = next.as_ref().and_then(|next| match next.sense {
             Sense::Known(Meaning::Time) => Some(Expr::integer(1)),
             Sense::Known(_) => self.dotted(&next.name, 1),
@@ -149,6 +156,17 @@ impl Reader<'_> {
         let start = self.position;
         let contents = |at: usize| at + usize::from(self.tokens.is(at, &Kind::Open(Bracket::Group)));
         let (above, below) = (contents(start + 1), contents(self.tokens.after_argument(start + 1)));
+        let is_letter_d = |position| self.tokens.is(position, &Kind::Letter('d'));
+        if self.is_declared("d")
+            && is_letter_d(above)
+            && is_letter_d(below)
+            && self.tokens.spell(below + 1, self.limit).is_some_and(|name| self.is_time(&name.text()))
+        {
+            self.position = self.tokens.after_argument(self.tokens.after_argument(start + 1)).min(self.limit);
+            return Err(self
+                .error(start, "this may be a derivative or a quotient, since `d` is declared")
+                .with_hint("write `\\mathrm{d}` in a derivative"));
+        }
         let Some(is_total) =
             [false, true].into_iter().find(|kind| self.is_mark(above, *kind) && self.is_mark(below, *kind))
         else {

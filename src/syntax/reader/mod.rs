@@ -5,11 +5,10 @@ mod bracket;
 mod derivative;
 mod function;
 mod head;
+mod juxtaposition;
 mod name;
 
 use std::collections::HashMap;
-
-pub use head::Head;
 
 use super::diagnostic::{Diagnostic, Result, Span, excerpt};
 use super::lexer;
@@ -113,6 +112,20 @@ impl<'a> Reader<'a> {
     fn formula(&mut self) -> Result<Expr> {
         if self.limit == 0 {
             return Err(Diagnostic::new(0..self.text.len(), "the formula is empty"));
+        }
+        let is_digit = |position: usize| matches!(self.tokens.kind(position), Some(Kind::Digit(_)));
+        let is_decimal_comma = |at: &usize| {
+            self.tokens.is(*at, &Kind::Sign(','))
+                && is_digit(at.wrapping_sub(1))
+                && is_digit(at + 1)
+                && self.tokens.all[at + 1].gap == Gap::None
+        };
+        if let Some(comma) = self.tokens.outermost(0, self.limit).find(is_decimal_comma) {
+            return Err(Diagnostic::new(
+                self.tokens.span(comma - 1, comma + 2),
+                "this comma may be part of a number or separate two formulas",
+            )
+            .with_hint("write a decimal with a point, and a list in brackets"));
         }
         // The continuation of a displayed equation starts with its `=`.
         self.eat(&Kind::Relation(Relation::Equal));

@@ -199,6 +199,8 @@ impl Reader<'_> {
             format!("for a power, write `{stem}^{}`", &name[stem.len()..])
         } else if is_argument && name.len() == 1 {
             format!("declare it under [symbols]; to read `x({name})` as `x`, list it in `evaluated_at`")
+        } else if self.tokens.is(end, &Kind::Sign('^')) && self.scope.names.has_subscripted(name) {
+            format!("a superscript is a power; for an index, add `'{name}^1' = \"{name}_1\"` and so on to [notation]")
         } else if name.ends_with("dot") {
             "only a coordinate has a dotted form; declare it under [symbols], or define it under [define]".into()
         } else {
@@ -308,8 +310,7 @@ impl Reader<'_> {
                 && (listed.contains(argument) || listed.contains(argument.trim_end_matches("_dot")))
         });
         let are_symbols = arguments.iter().all(|argument| self.is_declared(argument));
-        let is_time =
-            matches!(arguments.as_slice(), [only] if self.declared(only) == Some(Sense::Known(Meaning::Time)));
+        let is_time = matches!(arguments.as_slice(), [only] if only == "t" && are_symbols || self.declared(only) == Some(Sense::Known(Meaning::Time)));
         let varies = matches!(meaning, Meaning::Coordinate | Meaning::Dotted | Meaning::Variable);
         let is_dropped = match meaning {
             Meaning::Arbitrary(_) => are_listed && !are_symbols,

@@ -38,7 +38,11 @@ fn an_ambiguous_formula_is_refused_with_both_readings() {
         uuu ⟹ `u*uu` or `uu*u`
         f_xy ⟹ `f_xy` or `f_x*y`
         2\frac12 ⟹ `2*(1/2)` or `2 + 1/2`
-        1\,000 ⟹ `1*0` or `10`
+        1\,000 ⟹ `1*0` or `1000`
+        X_1(f) ⟹ `X_1*f` or `lie(X_1, f)`
+        e_1(f) ⟹ `frame[1,:]*f` or `lie(frame[1,:], f)`
+        J(x) ⟹ `J*x` or `J`
+        metric(1,2) ⟹ `metric*[1, 2]` or `metric[1, 2]`
         (1+k)2 ⟹ `(1 + k)*2` or `(1 + k)^2`
         √2x ⟹ `sqrt(2*x)` or `sqrt(2)*x`
         a-\\-b ⟹ `-` or `+`
@@ -73,7 +77,11 @@ fn an_error_points_at_its_characters() {
         a\\ b ⟹ \\ : no operator joins the two sides of this break
         a&-b ⟹ & : this `&` may separate cells or only align
         \\theta ⟹ \\ : this backslash is doubled
-        a\quad(2.4) ⟹ a\quad(2.4) : the last bracket may be a factor or the number of the equation
+        a\quad(2.4) ⟹ (2.4) : this may be a factor or the number of the equation
+        y = 0,5x ⟹ 0,5 : this comma may be part of a number or separate two formulas
+        \rho^{(2)}(x) ⟹ \rho^{(2)} : a bracketed superscript may be a power, a derivative or a label
+        \rho^{-1}(x) ⟹ \rho^{-1} : this may be `1/rho` or the inverse function
+        k d x ⟹ d : `d` is not declared
         asin(x) ⟹ asin : the function `asin` is not supported
         x[1] ⟹ x[1] : `x` is a symbol, and has no components
         f(1+x) ⟹ f(1+x) : `f` takes the arguments (x, y, x_dot)
@@ -114,6 +122,7 @@ fn what_a_file_declares_changes_the_reading() {
     for text in ["dx", "φ", "x(t)", "2e-3"] {
         assert!(scope.read(text).unwrap_err().message.contains("is ambiguous"), "{text}");
     }
+    assert!(scope.read(r"\frac{dx}{dt}").is_err() && scope.read("θ\nx").is_err());
     assert_eq!(scope.read("f_x").unwrap_err().message, "`f_x` is not declared");
 }
 
