@@ -35,6 +35,15 @@ impl Budget {
         if self.left == 0 { Err(Exhausted) } else { Ok(()) }
     }
 
+    /// The result of a search that may use only so much of this budget, if that was enough.
+    pub fn attempt<T>(&mut self, work: usize, search: impl FnOnce(&mut Self) -> Result<T, Exhausted>) -> Option<T> {
+        let kept = self.left.saturating_sub(work);
+        self.left -= kept;
+        let result = search(self).ok();
+        self.left += kept;
+        result
+    }
+
     /// Pays for operations on machine words, which are cheaper than those on terms.
     pub(super) fn spend_words(&mut self, operations: usize) -> Result<(), Exhausted> {
         self.spend(operations / 8 + 1)

@@ -10,7 +10,7 @@ pub fn gcd(a: &Poly, b: &Poly, budget: &mut Budget) -> Result<Poly, Exhausted> {
 }
 
 /// Works up from the shortest, since the divisor is most often 1 or the shortest itself.
-pub fn gcd_of<'a>(polys: impl IntoIterator<Item = &'a Poly>, budget: &mut Budget) -> Result<Poly, Exhausted> {
+fn gcd_of<'a>(polys: impl IntoIterator<Item = &'a Poly>, budget: &mut Budget) -> Result<Poly, Exhausted> {
     let mut polys: Vec<_> = polys.into_iter().filter(|poly| !poly.is_zero()).collect();
     polys.sort_by_key(|poly| poly.size());
     budget.spend_words(polys.iter().map(|poly| poly.size()).sum())?;

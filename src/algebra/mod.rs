@@ -6,19 +6,23 @@
 mod budget;
 mod factor;
 mod gcd;
+mod groebner;
 mod integer;
 mod lift;
 mod modular;
 mod monomial;
 mod poly;
 mod random;
+mod simplex;
 #[cfg(test)]
 mod tests;
 mod univariate;
 
 pub use self::budget::{Budget, Exhausted};
 pub use self::factor::factor;
-pub use self::gcd::{gcd, gcd_of};
+pub use self::gcd::gcd;
+pub use self::groebner::{Basis, Label, Order, Reduction, Trace, groebner_basis};
 pub use self::integer::Integer;
 pub use self::monomial::{Monomial, Var};
 pub use self::poly::Poly;
+pub use self::simplex::positive_relation;

@@ -78,6 +78,10 @@ impl Monomial {
         self.merge(other, u32::saturating_add)
     }
 
+    pub fn lcm(&self, other: &Self) -> Self {
+        self.merge(other, u32::max)
+    }
+
     pub fn gcd(&self, other: &Self) -> Self {
         Self::new(self.powers().map(|(var, exponent)| (var, exponent.min(other.degree(var)))))
     }

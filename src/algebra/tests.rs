@@ -170,3 +170,79 @@ fn a_huge_degree_stops_at_the_budget() {
     let huge = poly(&[(1, &[10_000]), (-1, &[0, 10_000])]);
     assert_eq!(expand(&factor(&huge, &mut Budget::new(1_000_000, None))), huge);
 }
+
+/// The remainder in the lexicographic order, up to a number.
+fn slow_remainder(poly: &Poly, divisors: &[Poly]) -> Poly {
+    let mut rest = poly.clone();
+    let step = |rest: &Poly| {
+        let pairs = rest.terms().iter().flat_map(|term| divisors.iter().map(move |divisor| (term, divisor)));
+        let ((m, c), divisor) = pairs.into_iter().find(|(term, divisor)| divisor.terms()[0].0.divides(&term.0))?;
+        let (lead, size) = &divisor.terms()[0];
+        Some((&rest.map(|own| own * size) - &divisor.times_term(&m.over(lead), c)).primitive())
+    };
+    while let Some(next) = step(&rest) {
+        rest = next;
+    }
+    rest
+}
+
+/// Buchberger's algorithm with every pair, unless the basis grows long.
+fn slow_basis(generators: &[Poly]) -> Option<Vec<Poly>> {
+    let (mut basis, mut next) = (generators.to_vec(), 1);
+    while next < basis.len() {
+        for other in 0..next {
+            let ((m, c), (n, d)) = (&basis[next].terms()[0], &basis[other].terms()[0]);
+            let pair = &basis[next].times_term(&m.lcm(n).over(m), d) - &basis[other].times_term(&m.lcm(n).over(n), c);
+            basis.extend(Some(slow_remainder(&pair, &basis)).filter(|remainder| !remainder.is_zero()));
+            if basis.len() > 14 {
+                return None;
+            }
+        }
+        next += 1;
+    }
+    Some(basis)
+}
+
+/// Completes a basis, and checks the cofactors of every reduction on the way.
+fn fast_basis(generators: &[Poly], order: Order) -> (Basis, Vec<Poly>) {
+    let (mut basis, mut known, mut inputs) = (Basis::new(order), Vec::<Poly>::new(), generators.iter());
+    loop {
+        let (start, replaced, reduction) = if let Some((old, tidied)) = basis.next_untidy(&mut ample()).unwrap() {
+            (known[old].clone(), Some(old), tidied)
+        } else if let Some(input) = inputs.next() {
+            (input.clone(), None, basis.reduce(input, &mut ample()).unwrap())
+        } else if let Some(pair) = basis.next_pair(&mut ample()).unwrap() {
+            (Poly::default(), None, pair)
+        } else {
+            let polys = basis.labels().map(|label| known[label].clone()).collect();
+            return (basis, polys);
+        };
+        let (unit, cofactors) = reduction.trace.cofactors(&mut ample()).unwrap();
+        let sum = cofactors.iter().fold(&unit * &start, |sum, (&label, cofactor)| &sum + &(cofactor * &known[label]));
+        assert!(unit.is_constant() && !unit.is_zero() && sum == reduction.remainder);
+        let new = sum.primitive();
+        let core = order.leading(&new).1;
+        if !replaced.is_some_and(|old| basis.replace(old, &new, known.len(), core.clone())) {
+            basis.insert(&new, known.len(), core, reduction.sugar);
+        }
+        known.push(new);
+    }
+}
+
+#[test]
+fn groebner_bases_agree_with_plain_buchberger_in_every_order() {
+    let compared = std::cell::Cell::new(0);
+    cases(300, |source| {
+        let mut generators = [(); 3].map(|()| random(source, 4, 3, 3).map(|c| c.balanced(&7.into()))).to_vec();
+        generators.retain(|generator| !generator.is_constant());
+        let Some(slow) = slow_basis(&generators) else { return };
+        let order = Order { first_main: Var(below(source, 3)), first_eliminated: Var(2 + below(source, 3)) };
+        let (basis, fast) = fast_basis(&generators, order);
+        assert!(slow.iter().all(|member| basis.reduce(member, &mut ample()).unwrap().remainder.is_zero()));
+        assert!(fast.iter().all(|member| slow_remainder(member, &slow).is_zero()));
+        let eliminates = |polys: &[Poly]| polys.iter().any(|p| p.vars().iter().all(|&var| var < order.first_eliminated));
+        assert_eq!(eliminates(&fast), eliminates(&slow));
+        compared.set(compared.get() + 1);
+    });
+    assert!(compared.get() > 200);
+}

@@ -34,8 +34,15 @@ pub fn decide(session: &mut Session, problem: &Problem, all: &Equalities, hint: 
         return Ok(entry(Truth::Refuted, Evidence::Point));
     }
     let (mut proved, mut differ, mut open) = (Vec::new(), Vec::<(usize, Point)>::new(), None);
+    let mut unsettled = Vec::new();
     for (place, equation) in all.equations.iter().enumerate() {
-        if session.is_known_zero(&problem.facts, &equation.gap)? {
+        unsettled.extend((!session.is_known_zero(&problem.facts, &equation.gap)?).then_some((place, equation)));
+    }
+    let gaps: Vec<_> = unsettled.iter().map(|own| &own.1.gap).collect();
+    let from_given = sets::derive_from_given(session, &problem.facts, &gaps)?;
+    for ((place, equation), steps) in unsettled.into_iter().zip(from_given) {
+        if let Some(steps) = steps {
+            proved.push((place, steps));
             continue;
         }
         let last = differ.last().map(|found| &found.1);

@@ -130,7 +130,7 @@ impl Session<'_> {
     }
 
     /// Adds a sign to what is known.
-    fn learn(&mut self, facts: &mut Facts, x: &Scalar, signs: Signs) -> Result<()> {
+    pub fn learn(&mut self, facts: &mut Facts, x: &Scalar, signs: Signs) -> Result<()> {
         facts.contradictory |= self.sign_at(facts, x)?.and(signs).is_empty();
         if !facts.contradictory {
             let conditions = self.ring.require_scalar(&x.bare(), signs)?;

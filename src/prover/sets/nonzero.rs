@@ -1,0 +1,111 @@
+//! That a value is not identically zero, whatever the parameters are.
+//!
+//! Sample points are added until no parameters make the value vanish at them all. Parameters that do so far
+//! either refute the claim or show where to take the next sample.
+
+use std::collections::BTreeMap;
+
+use super::Decision;
+use super::derive::{Finding, briefly, examine};
+use super::inclusion::Judge;
+use super::search::Region;
+use crate::checker::certificate::{Evidence, Point};
+use crate::checker::expr::Expr;
+use crate::checker::fault::{Fault, Result};
+use crate::checker::ring::Scalar;
+use crate::checker::ring::poly::{Monomial, Poly};
+use crate::checker::rules::facts::attempt;
+use crate::prover::witness::{self, Effort, Wish};
+
+const SAMPLES: usize = 12;
+
+impl Judge<'_, '_> {
+    pub fn non_zero(&mut self, values: &[Scalar]) -> Decision {
+        if let Finding::Proved(steps) = briefly(self.session, &self.facts.towards(values, &[]))? {
+            return Ok((Evidence::NoZero(steps), None));
+        }
+        let everything = [self.mention(values)?];
+        let mut regions = vec![Region { zeros: self.coefficients(values), known: Vec::new() }];
+        let mut points = Vec::new();
+        for round in 0..SAMPLES {
+            let mut suspect = self.hint.clone();
+            for (region, effort) in [Effort::Glance, Effort::Thorough].into_iter().flat_map(|e| regions.iter().map(move |r| (r, e))) {
+                if let Some(point) = self.point_in(region, &everything, effort)? {
+                    suspect = point;
+                    break;
+                }
+            }
+            let mut trivial = suspect.clone();
+            trivial.extend(self.session.ring.functions.keys().map(|function| (function.clone(), Expr::integer(0))));
+            for point in [&suspect, &trivial] {
+                if self.vanishes(values, point)? {
+                    return Ok((Evidence::Point, Some(point.clone())));
+                }
+            }
+            suspect.retain(|name, _| !self.is_variable(name));
+            points.extend(self.sample(values, &suspect, round)?);
+            let sampled = self.session.sampled(self.problem, values, &points)?;
+            match examine(self.session, &sampled)? {
+                Finding::Proved(not_all_zero) => return Ok((Evidence::Samples { points, not_all_zero }, None)),
+                Finding::Open(open) => regions = open,
+            }
+        }
+        Err(Fault::unproved("no points were found at which the value cannot vanish for any parameters at once"))
+    }
+
+    fn is_variable(&self, name: &str) -> bool {
+        self.session.symbols.get(name).is_some_and(|&symbol| !self.session.is_parameter(symbol))
+    }
+
+    /// What must vanish for the values to do so term by term in the variables.
+    fn coefficients(&self, values: &[Scalar]) -> Vec<Scalar> {
+        let fixed = |g| self.session.ring.unknowns_in(g).iter().all(|&unknown| self.session.is_parameter(unknown));
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (place, value) in values.iter().enumerate() {
+            for (monomial, coefficient) in value.numerator.terms() {
+                let part = |constant| Monomial::new(monomial.powers().filter(|power| fixed(power.0) == constant));
+                groups.entry((place, part(false))).or_default().push((part(true), coefficient.clone()));
+            }
+        }
+        groups.into_values().map(|terms| Poly::new(terms).into()).collect()
+    }
+
+    /// Whether the point is allowed, and its parameters and functions make the values identically 0.
+    fn vanishes(&mut self, values: &[Scalar], point: &Point) -> Result<bool> {
+        let Some(site) = attempt(self.session.site(self.problem, point))? else { return Ok(false) };
+        let mut instance = site.without(&self.session.variables());
+        let images = values.iter().map(|value| self.session.ring.substitute(value, &mut instance)).collect();
+        Ok(attempt::<Vec<_>>(images)?.is_some_and(|images| images.iter().all(Scalar::is_zero)))
+    }
+
+    /// Values of the variables that are allowed for all parameters: if possible, ones at which the value is not 0
+    /// for the suspect parameters, and otherwise ones that outgrow the parameters.
+    fn sample(&mut self, values: &[Scalar], suspect: &Point, round: usize) -> Result<Option<Point>> {
+        let (everything, mut candidates) = (self.mention(values)?, Vec::new());
+        for value in values.iter().filter(|value| !value.is_zero()) {
+            let wish = Wish { zeros: &[], non_zero: &[value.clone(), everything.clone()], hint: suspect };
+            candidates.extend(witness::find(self.session, self.problem, &wish, Effort::Glance)?);
+            if !candidates.is_empty() {
+                break;
+            }
+        }
+        candidates.iter_mut().for_each(|point| point.retain(|name, _| self.is_variable(name)));
+        let domain = everything.under(&self.problem.hypotheses);
+        let (parameters, variables): (Vec<_>, Vec<_>) = self.session.ring.unknowns(&domain).into_iter().partition(|&g| self.session.is_parameter(g));
+        let parameters: Vec<Scalar> = parameters.into_iter().map(Scalar::from).collect();
+        let large = self.mention(&parameters).map(|size| self.session.ring.render(&size))?;
+        let mut names: Vec<_> = variables.iter().map(|&g| self.session.ring.render_generator(g).to_string()).collect();
+        names.retain(|name| self.is_variable(name));
+        let times = |k: i64| Expr::Product(vec![Expr::integer(k), large.clone()]);
+        let over = |k: i64| Expr::Quotient(Box::new(Expr::integer(1)), Box::new(times(k)));
+        for form in [&times as &dyn Fn(i64) -> Expr, &|k| times(-k), &over] {
+            candidates.push((1..).zip(&names).map(|(k, name)| (name.clone(), form(k * (round as i64 + 1) + 1))).collect());
+        }
+        for point in candidates {
+            if attempt(self.session.sampled(self.problem, values, std::slice::from_ref(&point)))?.is_some() {
+                return Ok(Some(point));
+            }
+        }
+        Ok(None)
+    }
+}
