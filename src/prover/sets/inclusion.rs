@@ -5,7 +5,7 @@ use super::derive::{Finding, examine};
 use super::search::Region;
 use crate::checker::certificate::{Derivation, Evidence, Point};
 use crate::checker::eval::Session;
-use crate::checker::fault::{Fault, Result};
+use crate::checker::fault::{During, Fault, Result};
 use crate::checker::ring::{Conditions, Scalar, ascending};
 use crate::checker::rules::facts::{Facts, attempt};
 use crate::checker::rules::problem::Problem;
@@ -30,12 +30,12 @@ impl Judge<'_, '_> {
         let forward = match self.inclusion(a, b) {
             Ok(Shown::FailsAt(point)) => return Ok((Evidence::Point, Some(point))),
             Ok(Shown::Holds(proofs)) => Ok(proofs),
-            Err(fault) => Err(fault.during("from the first set to the second")),
+            Err(fault) => Err(fault).during("from the first set to the second"),
         };
         match self.inclusion(b, a) {
             Ok(Shown::FailsAt(point)) => Ok((Evidence::Point, Some(point))),
             Ok(Shown::Holds(backward)) => Ok((Evidence::Inclusions { forward: forward?, backward }, None)),
-            Err(fault) => forward.and(Err(fault.during("from the second set to the first"))),
+            Err(fault) => forward.and(Err(fault).during("from the second set to the first")),
         }
     }
 

@@ -58,7 +58,8 @@ pub fn decide(session: &mut Session, problem: &Problem, hint: &Point) -> Result<
         }
     }?;
     let verdict = if counterexample.is_some() { Truth::Refuted } else { Truth::Verified };
-    Ok(Entry { claim: 0, verdict, point: counterexample.unwrap_or(witness), prelude, sets, evidence })
+    let point = counterexample.unwrap_or(witness);
+    Ok(Entry { claim: 0, verdict, point, conditions: Vec::new(), prelude, sets, evidence })
 }
 
 /// The equations of the sets that a goal writes out.

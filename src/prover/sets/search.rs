@@ -332,10 +332,10 @@ impl<'s, 'a> Search<'s, 'a> {
             None => self.export(&self.zeros[label].poly.clone())?,
         };
         let Some(field) = &self.flow else { return Ok(()) };
-        let before = self.session.ring.meter.work();
+        
         let rate = self.session.lie(field, &zero)?;
         let defined = self.method == Method::Discovery || self.session.ring.open_conditions(&rate.conditions)?.is_empty();
-        self.budget.spend(self.session.ring.meter.work() - before)?;
+        self.budget.spend(4 * (zero.numerator.terms().len() * field.len() + rate.numerator.terms().len()))?;
         if defined && !rate.is_zero() {
             case.pending.push(self.add_fraction(&rate, Reason::Lie(label))?);
         }
