@@ -11,6 +11,7 @@ const TEXTS: &[&str] = &[
     include_str!("riemann.def"),
     include_str!("frame.def"),
     include_str!("wagner.def"),
+    include_str!("variational.def"),
     include_str!("equations.def"),
     include_str!("motion.def"),
     include_str!("inverse.def"),
