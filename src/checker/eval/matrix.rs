@@ -79,8 +79,9 @@ impl Session<'_> {
                 let larger = members(minors.all[1] ^ chosen[1]).map(|c| [chosen[0] | 1 << row, chosen[1] | 1 << c]);
                 let larger = larger.map(|lines| Ok((lines, minors.minor(&mut self.ring, lines)?)));
                 let larger = larger.collect::<Result<Vec<_>>>()?.into_iter().filter(|one| !one.1.is_zero());
-                let size = |x: &Scalar| (x.numerator.terms().len(), x.numerator.generators().len());
-                if let Some(simplest) = larger.min_by_key(|one| size(&one.1)) {
+                let varies = |p: &Poly| self.ring.unknowns_of(p).into_iter().any(|g| !self.is_parameter(g));
+                let size = |p: &Poly| (varies(p), p.terms().len(), p.generators().len());
+                if let Some(simplest) = larger.min_by_key(|one| size(&one.1.numerator)) {
                     (chosen, minor) = simplest;
                     continue 'grow;
                 }
