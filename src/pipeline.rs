@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use crate::audit::{self, Audit, Diagnostic, FileClaim, Span};
-use crate::checker::certificate::Certificate;
+use crate::checker::certificate::{Certificate, FORMAT, Proof};
+use crate::checker::eval::Session;
 use crate::checker::expr::Expr;
 use crate::checker::fault::{Fault, FaultKind};
 use crate::checker::statement::{Assertion, Claim, Statement};
 use crate::checker::verdict::{Judgement, Truth};
 use crate::checker::{self, Checked};
+use crate::prover::value::{Assistant, Question, question};
 use crate::prover::{self, diagnosis::Explanations};
 use crate::report::Status;
 use crate::report::certificate::differences;
@@ -153,7 +155,29 @@ fn dimensions(statement: &Statement, claim: &Claim) -> Option<Dimensions> {
     (coordinates > 0 && !statement.symbols.functions.is_empty()).then_some(Dimensions { coordinates, rank })
 }
 
-/// The value shown is the one in the replayed certificate.
+/// The checker evaluates and judges the statement's one claim, with the prover's advice as it goes. That is
+/// what a replay would do with the same advice written down, so the formula is evaluated only once.
+fn judge_with_advice(
+    statement: &Statement,
+    deadline: Option<Instant>,
+) -> Result<(Proof, Result<Judgement, Fault>), Fault> {
+    let mut assistant = Assistant::new(statement, deadline)?;
+    let mut session = Session::new(statement, prover::advised_ring(deadline))?;
+    session.take_hints(&assistant.hints())?;
+    let problem = loop {
+        session.wants_frame = false;
+        match session.pose(&statement.claims[0]) {
+            Err(_) if session.wants_frame => session.found = assistant.more_frame()?,
+            posed => break posed?,
+        }
+    };
+    let entry = assistant.entry(&session.ring, &problem)?;
+    let judgement = session.judge(&problem, &entry);
+    let mut hints = prover::hints(&session.ring);
+    hints.factors.splice(..0, assistant.hints().factors);
+    Ok((Proof { hints, found: session.found, remarks: Vec::new(), verdicts: vec![entry] }, judgement))
+}
+
 pub fn compute(file: Loaded, text: &str, timeout: Duration) -> Result<Value, Failure> {
     let Loaded { source, audit } = file;
     let in_expression = |diagnostic, status| Failure {
@@ -161,40 +185,42 @@ pub fn compute(file: Loaded, text: &str, timeout: Duration) -> Result<Value, Fai
         diagnostics: vec![diagnostic],
         status,
     };
+    let failure = |fault: Fault| {
+        let status = if fault.kind == FaultKind::Invalid { Status::Unusable } else { Status::Unexpected };
+        match fault.origin.is_some().then(|| audit.locate(audit.statement.claims.len(), &fault)) {
+            Some(span) => {
+                Failure { source: source.clone(), diagnostics: vec![Diagnostic::new(span, fault.message)], status }
+            }
+            None => in_expression(Diagnostic::new(0..text.len(), fault.message), status),
+        }
+    };
     let expression = audit.read(text).map_err(|diagnostic| in_expression(diagnostic, Status::Unusable))?;
-    let prover::Computed { found, certificate, .. } =
-        match prover::compute(&audit.statement, &expression, deadline(timeout)) {
-            Ok(computed) => computed,
-            Err(fault) => {
-                let status = if fault.kind == FaultKind::Invalid { Status::Unusable } else { Status::Unexpected };
-                let in_file = fault.origin.is_some().then(|| audit.locate(audit.statement.claims.len(), &fault));
-                return Err(match in_file {
-                    Some(span) => Failure { source, diagnostics: vec![Diagnostic::new(span, fault.message)], status },
-                    None => in_expression(Diagnostic::new(0..text.len(), fault.message), status),
-                });
-            }
-        };
-    let checked = checker::check(&certificate, None).map_err(|fault| bug(&source.name, fault))?;
-    let verified = checked.judgements.into_iter().next().flatten().filter(|own| own.truth == Truth::Verified);
-    let valued =
-        verified.zip(certificate.statement.claims.first()).and_then(|(judgement, claim)| match &claim.asserts {
-            Assertion::Equal { quantity, .. } if *quantity == expression => {
-                Some((judgement.computed.clone()?, false, judgement))
-            }
-            Assertion::Holds(property) => match property.as_call()? {
-                ("same_set", [asked, set]) if *asked == expression => Some((set.clone(), true, judgement)),
-                _ => None,
-            },
-            Assertion::Equal { .. } => None,
-        });
-    let (computed, is_set, judgement) = valued.ok_or_else(|| bug(&source.name, "it gives the expression no value"))?;
+    let deadline = deadline(timeout);
+    let Question { statement, added } = question(&audit.statement, &expression, deadline).map_err(failure)?;
+    let (proof, judgement) = judge_with_advice(&statement, deadline).map_err(failure)?;
+    let mut judgement = judgement.map_err(|fault| match fault.kind {
+        FaultKind::Limit => failure(fault),
+        _ => bug(&source.name, fault),
+    })?;
+    let valued = match &statement.claims[0].asserts {
+        _ if judgement.truth != Truth::Verified => None,
+        Assertion::Equal { quantity, .. } if *quantity == expression => judgement.computed.take().zip(Some(false)),
+        Assertion::Holds(property) => match property.as_call() {
+            Some(("same_set", [asked, set])) if *asked == expression => Some((set.clone(), true)),
+            _ => None,
+        },
+        Assertion::Equal { .. } => None,
+    };
+    let (computed, is_set) = valued.ok_or_else(|| bug(&source.name, "it gives the expression no value"))?;
+    let found = proof.found.get("").cloned().filter(|found| !found.frame.is_empty()).unwrap_or(added);
+    let certificate = Certificate { format: FORMAT, statement, proof };
     Ok(Value { expression, computed, is_set, judgement, found, audit, certificate })
 }
 
 /// Replays a certificate, after comparing its statement with an audit file's if there is one.
 pub fn check(name: &str, text: &str, against: Option<&Loaded>) -> Result<(Certificate, Checked), Failure> {
     let rejected = |why: String| Failure::new(name, format!("rejected: {why}"), Status::Unexpected);
-    let certificate = checker::read(text).map_err(|fault| Failure::new(name, fault.message, Status::Unusable))?;
+    let certificate = crate::replay::read(text).map_err(|fault| Failure::new(name, fault.message, Status::Unusable))?;
     if let Some(file) = against {
         let places = differences(&certificate.statement, &file.audit.statement);
         if !places.is_empty() {

@@ -164,7 +164,8 @@ impl Basis {
     fn element(&self, poly: &Poly, label: Label, core: Poly, sugar: u32) -> Option<Element> {
         let row = self.order.row(poly);
         let (head, coefficient) = row.last_key_value()?;
-        let lead = if core.is_constant() { head.monomial.clone() } else { head.monomial.times(&coefficient.terms()[0].0) };
+        let lead =
+            if core.is_constant() { head.monomial.clone() } else { head.monomial.times(&coefficient.terms()[0].0) };
         Some(Element { label, head: head.clone(), core, lead, sugar: sugar.max(self.order.degree(poly)), row })
     }
 
@@ -174,7 +175,8 @@ impl Basis {
         let place = self.elements.len();
         let pair_with = |&other: &usize| {
             let (old, lcm) = (&self.elements[other], self.elements[other].lead.lcm(&new.lead));
-            let (key, coprime) = (self.order.key(old.head.monomial.lcm(&new.head.monomial)), old.lead.times(&new.lead) == lcm);
+            let (key, coprime) =
+                (self.order.key(old.head.monomial.lcm(&new.head.monomial)), old.lead.times(&new.lead) == lcm);
             let sugar = (old.sugar - old.head.degrees.1).max(new.sugar - new.head.degrees.1) + key.degrees.1;
             (Pair { sugar, key, lcm, places: [other, place] }, coprime)
         };
@@ -242,7 +244,11 @@ impl Basis {
 
     pub fn reduce(&self, poly: &Poly, budget: &mut Budget) -> Result<Reduction, Exhausted> {
         budget.spend(poly.size())?;
-        self.finish(Work { row: self.order.row(poly), trace: Trace::default(), sugar: self.order.degree(poly) }, None, budget)
+        self.finish(
+            Work { row: self.order.row(poly), trace: Trace::default(), sugar: self.order.degree(poly) },
+            None,
+            budget,
+        )
     }
 
     fn finish(&self, mut work: Work, without: Option<usize>, budget: &mut Budget) -> Result<Reduction, Exhausted> {
@@ -254,7 +260,8 @@ impl Basis {
             let in_parameters: Vec<_> = all.into_iter().filter(|element| element.head.monomial.is_one()).collect();
             work.reduce(self.order, &in_parameters, budget)?;
         }
-        let terms = work.row.iter().flat_map(|(key, c)| c.terms().iter().map(|(m, c)| (m.times(&key.monomial), c.clone())));
+        let terms =
+            work.row.iter().flat_map(|(key, c)| c.terms().iter().map(|(m, c)| (m.times(&key.monomial), c.clone())));
         Ok(Reduction { remainder: terms.collect(), trace: work.trace, sugar: work.sugar })
     }
 }

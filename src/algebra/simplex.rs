@@ -31,7 +31,9 @@ pub fn positive_relation(polys: &[Poly], budget: &mut Budget) -> Result<Option<V
     while let Some(entering) = rows[objective].iter().position(|gain| *gain > Integer::ZERO) {
         let Some((&leaving, &row)) = basic.iter().find(|own| rows[*own.1][entering] > Integer::ZERO) else {
             basic.retain(|_, row| !rows[*row][entering].is_zero());
-            let lcm = |all: Integer, (&column, &row): (&usize, &usize)| &(&all / &all.gcd(&rows[row][column])) * &rows[row][column];
+            let lcm = |all: Integer, (&column, &row): (&usize, &usize)| {
+                &(&all / &all.gcd(&rows[row][column])) * &rows[row][column]
+            };
             let scale = basic.iter().fold(Integer::ONE, lcm);
             let weight = |(column, row): (usize, usize)| {
                 (columns[column], &(&scale / &rows[row][column]) * &-&rows[row][entering])
@@ -52,7 +54,10 @@ fn useful(polys: &[Poly], budget: &mut Budget) -> Result<Vec<usize>, Exhausted> 
         let mut signs: BTreeMap<&Monomial, [bool; 2]> = BTreeMap::new();
         for &place in &kept {
             budget.spend(polys[place].size())?;
-            polys[place].terms().iter().for_each(|(m, c)| signs.entry(m).or_default()[usize::from(c.is_negative())] = true);
+            polys[place]
+                .terms()
+                .iter()
+                .for_each(|(m, c)| signs.entry(m).or_default()[usize::from(c.is_negative())] = true);
         }
         let before = kept.len();
         kept.retain(|&place| polys[place].terms().iter().all(|term| signs[&term.0] == [true; 2]));

@@ -240,7 +240,8 @@ fn groebner_bases_agree_with_plain_buchberger_in_every_order() {
         let (basis, fast) = fast_basis(&generators, order);
         assert!(slow.iter().all(|member| basis.reduce(member, &mut ample()).unwrap().remainder.is_zero()));
         assert!(fast.iter().all(|member| slow_remainder(member, &slow).is_zero()));
-        let eliminates = |polys: &[Poly]| polys.iter().any(|p| p.vars().iter().all(|&var| var < order.first_eliminated));
+        let eliminates =
+            |polys: &[Poly]| polys.iter().any(|p| p.vars().iter().all(|&var| var < order.first_eliminated));
         assert_eq!(eliminates(&fast), eliminates(&slow));
         compared.set(compared.get() + 1);
     });

@@ -31,7 +31,7 @@ pub const PRODUCT_WORK: usize = 40_000_000;
 pub const CLAIM_WORK: usize = 1_000_000_000;
 
 /// Counts work, and watches the clock if there is a deadline.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Meter {
     pub deadline: Option<Instant>,
     work: usize,
@@ -57,6 +57,7 @@ impl Meter {
     }
 }
 
+#[inline]
 pub fn within<T: PartialOrd + std::fmt::Display>(size: T, limit: T, what: &str) -> Result<()> {
     if size > limit { Err(Fault::limit(format!("past the limit of {limit} {what}"))) } else { Ok(()) }
 }

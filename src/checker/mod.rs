@@ -23,6 +23,7 @@ mod prelude {
 
     pub(super) use rustc_hash::FxHashMap;
     pub(super) use serde::{Deserialize, Serialize};
+    pub(super) use smallvec::{SmallVec, smallvec};
 
     pub(super) use super::eval::{value::*, *};
     pub(super) use super::ring::{integer::*, poly::*, *};
@@ -41,18 +42,6 @@ pub struct Checked {
     pub definitions: Vec<String>,
     /// How many of the claims are the statement's.
     pub stated: usize,
-}
-
-pub fn read(json: &str) -> Result<Certificate> {
-    #[derive(serde::Deserialize)]
-    struct Version {
-        format: u32,
-    }
-    within(json.len(), CERTIFICATE_BYTES, "bytes in a certificate")?;
-    let unreadable = |error| Fault::invalid(format!("this is not a certificate: {error}"));
-    let Version { format } = serde_json::from_str(json).map_err(unreadable)?;
-    ensure!(format == FORMAT, invalid, "this certificate has format {format}, and this checker reads format {FORMAT}");
-    serde_json::from_str(json).map_err(unreadable)
 }
 
 pub fn check(certificate: &Certificate, deadline: Option<Instant>) -> Result<Checked> {

@@ -8,7 +8,7 @@ impl FromStr for Expr {
     type Err = Fault;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut parser = Parser { rest: text.trim_start(), depth: 0 };
+        let mut parser = Parser { rest: text.trim_ascii_start(), depth: 0 };
         let formula = parser.relation()?;
         if parser.rest.is_empty() { Ok(formula) } else { Err(parser.expected("an operator")) }
     }
@@ -40,13 +40,14 @@ impl<'a> Parser<'a> {
         Fault::invalid(format!("expected {what} at {:?}", self.rest.chars().take(20).collect::<String>()))
     }
 
+    #[inline]
     fn eat(&mut self, token: &str) -> bool {
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest.trim_start()).is_some()
+        self.rest.strip_prefix(token).map(|rest| self.rest = rest.trim_ascii_start()).is_some()
     }
 
     fn take_while(&mut self, test: impl Fn(char) -> bool) -> &'a str {
         let (taken, rest) = self.rest.split_at(self.rest.find(|c| !test(c)).unwrap_or(self.rest.len()));
-        self.rest = rest.trim_start();
+        self.rest = rest.trim_ascii_start();
         taken
     }
 

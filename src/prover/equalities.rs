@@ -1,6 +1,6 @@
 //! Deciding claims that are made of equalities.
 
-use super::pretty::pretty;
+use super::pretty::Factorings;
 use super::sets;
 use super::witness::{self, Effort, Wish};
 use crate::checker::certificate::{Derivation, Entry, Evidence, Point};
@@ -74,10 +74,10 @@ pub fn decide(session: &mut Session, problem: &Problem, all: &Equalities, hint: 
 
 /// The checker takes the values in order, whatever their nesting.
 fn written(session: &mut Session, problem: &Problem, values: &[&Scalar]) -> Result<Expr> {
-    let mut all = Vec::new();
+    let (mut all, mut factorings) = (Vec::new(), Factorings::default());
     for value in values {
         let value = session.simplify(&problem.facts, value)?;
-        all.push(pretty(&mut session.ring, &value)?);
+        all.push(factorings.pretty(&mut session.ring, &value)?);
     }
     Ok(crate::checker::parse::gather(all, Expr::Array))
 }

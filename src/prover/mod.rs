@@ -9,18 +9,18 @@ mod frame;
 mod pretty;
 mod render;
 mod sets;
+pub mod value;
 mod witness;
 
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use crate::checker::certificate::{Certificate, Entry, FORMAT, Found, Hints, Point, Proof};
-use crate::checker::eval::{Env, Session};
-use crate::checker::expr::Expr;
+use crate::checker::certificate::{Certificate, Entry, FORMAT, Hints, Point, Proof};
+use crate::checker::eval::Session;
 use crate::checker::fault::{Fault, FaultKind, Result};
 use crate::checker::ring::Ring;
-use crate::checker::rules::problem::{Goal, Problem, SetTerm};
-use crate::checker::statement::{Assertion, Claim, Role, Statement};
+use crate::checker::rules::problem::{Goal, Problem};
+use crate::checker::statement::{Claim, Statement};
 use crate::checker::verdict::Judgement;
 use bases::Arguments;
 use diagnosis::Explanations;
@@ -38,12 +38,6 @@ pub struct Outcome {
     /// Why each claim with no verdict has none.
     pub failures: BTreeMap<usize, Fault>,
     pub explanations: Explanations,
-}
-
-pub struct Computed {
-    pub judgement: Judgement,
-    pub found: Found,
-    pub certificate: Certificate,
 }
 
 /// A session, and what has been proved in it.
@@ -88,39 +82,12 @@ fn attempt(statement: &Statement, options: &Options, also: &Arguments) -> (Outco
     (Outcome { certificate, failures, explanations }, unrelated)
 }
 
-/// The value of a formula, as the one claim of a certificate that the checker's rules have accepted.
-pub fn compute(statement: &Statement, formula: &Expr, deadline: Option<Instant>) -> Result<Computed> {
-    let claim = |asserts| Claim {
-        id: "computed".into(),
-        role: Role::Printed,
-        variant: None,
-        asserts,
-        restrictions: Vec::new(),
-        given: Vec::new(),
-    };
-    let itself = claim(Assertion::Equal { quantity: formula.clone(), printed: formula.clone(), except: Vec::new() });
-    let asked = Statement { claims: vec![itself.clone()], ..statement.clone() };
-    let mut prover = Prover::new(&asked, deadline, &Arguments::default())?;
-    let stated = match prover.largest_set(formula, &itself)? {
-        Some(set) => claim(Assertion::Holds(Expr::call("same_set", [formula.clone(), set]))),
-        None => itself,
-    };
-    let problem = prover.pose(&stated)?;
-    let judgement = prover.settle(0, &problem, &Point::new(), usize::MAX)?;
-    let mut certificate = prover.finish();
-    certificate.statement.claims = vec![stated];
-    Ok(Computed { judgement, found: certificate.proof.found.get("").cloned().unwrap_or_default(), certificate })
-}
-
 /// A verified claim's value is left out of the certificate past this many terms.
 const SHOWN_TERMS: usize = 1_500;
 
 impl<'a> Prover<'a> {
     fn new(statement: &'a Statement, deadline: Option<Instant>, also: &Arguments) -> Result<Self> {
-        let mut ring = Ring::default();
-        ring.advisor = Some(advisor::ADVISOR);
-        ring.meter.deadline = deadline;
-        let mut session = Session::new(statement, ring)?;
+        let mut session = Session::new(statement, advised_ring(deadline))?;
         bases::choose(&mut session, also)?;
         Ok(Self { session, verdicts: Vec::new(), unrelated: Arguments::default() })
     }
@@ -154,12 +121,7 @@ impl<'a> Prover<'a> {
 
     /// An entry is kept only if the checker's rules accept it here, which also collects the hints they need.
     fn settle(&mut self, position: usize, problem: &Problem, witness: &Point, shown: usize) -> Result<Judgement> {
-        let entry = match &problem.goal {
-            Goal::Equal(all) => equalities::decide(&mut self.session, problem, all, witness, shown),
-            _ => sets::decide(&mut self.session, problem, witness),
-        };
-        let entry = Entry { claim: position, ..entry? };
-        let entry = Entry { conditions: pretty::conditions(&mut self.session.ring, problem)?, ..entry };
+        let entry = Entry { claim: position, ..search(&mut self.session, problem, witness, shown)? };
         let judgement = self.session.judge(problem, &entry).map_err(|fault| match fault.kind {
             FaultKind::Limit => fault,
             _ => Fault::unproved(format!("the proof that was found is not accepted: {fault}")),
@@ -168,31 +130,33 @@ impl<'a> Prover<'a> {
         Ok(judgement)
     }
 
-    /// The set that the formula stands for, if it is a largest invariant set.
-    fn largest_set(&mut self, formula: &Expr, claim: &Claim) -> Result<Option<Expr>> {
-        let is_call = |session: &Session, formula: &Expr| {
-            let body = session.definition(formula, &Env::USER).map_or(formula, |own| own.0.body);
-            matches!(body.as_call(), Some(("largest_invariant", [_, _])))
-        };
-        if !is_call(&self.session, formula) {
-            return Ok(None);
-        }
-        let itself = Assertion::Holds(Expr::call("same_set", [formula.clone(), formula.clone()]));
-        let problem = self.pose(&Claim { asserts: itself, ..claim.clone() })?;
-        let Goal::Same(SetTerm::Largest(flow), _) = &problem.goal else { return Ok(None) };
-        let found = sets::largest(&mut self.session, &problem.facts, flow)?;
-        Ok(Some(Expr::Array(found.pieces.into_iter().map(Expr::Array).collect())))
-    }
-
     fn finish(self) -> Certificate {
         let Session { ring, statement, found, .. } = self.session;
-        let [angles, exponents] =
-            [&ring.angles, &ring.exponents].map(|all| all.iter().map(|x| ring.render(x)).collect());
-        let mut seen = rustc_hash::FxHashSet::default();
-        let advice = ring.advice.iter().filter(|poly| seen.insert(poly.primitive()));
-        let factors = advice.map(|poly| ring.render_poly(poly)).collect();
-        let hints = Hints { angles, exponents, factors };
-        let proof = Proof { hints, found, remarks: Vec::new(), verdicts: self.verdicts };
+        let proof = Proof { hints: hints(&ring), found, remarks: Vec::new(), verdicts: self.verdicts };
         Certificate { format: FORMAT, statement: statement.clone(), proof }
     }
+}
+
+/// A ring that has the prover's advice on factors.
+pub fn advised_ring(deadline: Option<Instant>) -> Ring {
+    let mut ring = Ring::default();
+    (ring.advisor, ring.meter.deadline) = (Some(advisor::ADVISOR), deadline);
+    ring
+}
+
+/// The hints with which a replay goes as the work in this ring went.
+pub fn hints(ring: &Ring) -> Hints {
+    let [angles, exponents] = [&ring.angles, &ring.exponents].map(|all| all.iter().map(|x| ring.render(x)).collect());
+    let mut seen = rustc_hash::FxHashSet::default();
+    let advice = ring.advice.iter().filter(|poly| seen.insert(poly.primitive()));
+    Hints { angles, exponents, factors: advice.map(|poly| ring.render_poly(poly)).collect() }
+}
+
+/// A verified value of more than `shown` terms is left out.
+fn search(session: &mut Session, problem: &Problem, witness: &Point, shown: usize) -> Result<Entry> {
+    let entry = match &problem.goal {
+        Goal::Equal(all) => equalities::decide(session, problem, all, witness, shown),
+        _ => sets::decide(session, problem, witness),
+    }?;
+    Ok(Entry { conditions: pretty::conditions(&mut session.ring, problem)?, ..entry })
 }

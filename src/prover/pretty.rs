@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::advisor::factors;
 use crate::checker::expr::Expr;
 use crate::checker::fault::Result;
@@ -90,7 +92,7 @@ fn product(ring: &mut Ring, size: &Int, mut powers: Vec<(Poly, u32)>) -> Result<
 }
 
 /// The factors of a primitive polynomial, unless its expanded form is clearly shorter.
-fn factored(ring: &mut Ring, poly: &Poly) -> Result<Vec<(Poly, u32)>> {
+fn factored(ring: &mut Ring, poly: &Poly, known: &mut Factorings) -> Result<Vec<(Poly, u32)>> {
     let (mut rest, mut powers) = (poly.clone(), BTreeMap::<Gen, u32>::new());
     for (sin, _) in angles(ring, poly)? {
         let square = ring.square_of(sin).cloned().unwrap_or_default();
@@ -105,7 +107,7 @@ fn factored(ring: &mut Ring, poly: &Poly) -> Result<Vec<(Poly, u32)>> {
             *powers.entry(g).or_default() += least;
         }
     }
-    let mut all = if (2..=FACTORED_TERMS).contains(&rest.terms().len()) { factors(&rest) } else { Vec::new() };
+    let mut all = if (2..=FACTORED_TERMS).contains(&rest.terms().len()) { known.of(&rest) } else { Vec::new() };
     let length: usize = all.iter().map(|power| power.0.terms().len()).sum();
     if rest.terms().len() > 1 && (all.is_empty() || length > rest.terms().len() + 1) {
         all = vec![(rest.primitive(), 1)];
@@ -115,11 +117,30 @@ fn factored(ring: &mut Ring, poly: &Poly) -> Result<Vec<(Poly, u32)>> {
 }
 
 pub fn pretty(ring: &mut Ring, x: &Scalar) -> Result<Expr> {
-    if x.is_zero() {
-        return Ok(Expr::integer(0));
+    Factorings::default().pretty(ring, x)
+}
+
+/// The factors of the polynomials met so far. A tensor's components share most of theirs.
+#[derive(Default)]
+pub struct Factorings(FxHashMap<Poly, Vec<(Poly, u32)>>);
+
+impl Factorings {
+    pub fn pretty(&mut self, ring: &mut Ring, x: &Scalar) -> Result<Expr> {
+        if x.is_zero() {
+            return Ok(Expr::integer(0));
+        }
+        let above = factored(ring, &x.numerator.primitive(), self)?;
+        quotient(ring, x, above)
     }
+
+    fn of(&mut self, poly: &Poly) -> Vec<(Poly, u32)> {
+        self.0.entry(poly.primitive()).or_insert_with(|| factors(poly)).clone()
+    }
+}
+
+/// The scalar, given the factors of its numerator.
+fn quotient(ring: &mut Ring, x: &Scalar, mut above: Vec<(Poly, u32)>) -> Result<Expr> {
     let content = x.numerator.content();
-    let mut above = factored(ring, &x.numerator.primitive())?;
     let mut below: Vec<_> = x.denominator.iter().map(|&(factor, e)| (ring.factor(factor).clone(), e)).collect();
     // Each factor is primitive with a positive first coefficient, but sin² stands for −(cos² − 1).
     let sines = above.iter().filter_map(|(poly, e)| Some((poly.as_generator()?, e)));

@@ -1,9 +1,24 @@
-//! What both programs need around the checker: a deep stack, and its result as text.
+//! What both programs need around the checker: reading a certificate, a deep stack, and the result as text.
 
+mod print;
 mod show;
 
 pub use self::show::{show, summary};
-use crate::checker::limits::STACK_BYTES;
+use crate::checker::certificate::{Certificate, FORMAT};
+use crate::checker::fault::{Fault, Result, ensure};
+use crate::checker::limits::{CERTIFICATE_BYTES, STACK_BYTES, within};
+
+pub fn read(json: &str) -> Result<Certificate> {
+    #[derive(serde::Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    within(json.len(), CERTIFICATE_BYTES, "bytes in a certificate")?;
+    let unreadable = |error| Fault::invalid(format!("this is not a certificate: {error}"));
+    let Version { format } = serde_json::from_str(json).map_err(unreadable)?;
+    ensure!(format == FORMAT, invalid, "this certificate has format {format}, and this checker reads format {FORMAT}");
+    serde_json::from_str(json).map_err(unreadable)
+}
 
 /// Runs work that evaluates formulas, on a stack that is deep enough for the limits. Like
 /// `std::thread::spawn`, it panics if the system will start no thread.

@@ -83,7 +83,7 @@ impl Value {
         if self.found.frame.is_empty() {
             return Vec::new();
         }
-        let given = self.certificate.statement.system.get("frame").map(Expr::children).unwrap_or_default();
+        let given = self.audit.statement.system.get("frame").map(Expr::children).unwrap_or_default();
         let mut lines = vec!["frame = [".to_owned()];
         lines.extend(given.iter().map(|field| format!("  \"{field}\",")));
         lines.extend(self.found.frame.iter().map(|field| format!("  \"{field}\",  # found")));

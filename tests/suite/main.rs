@@ -6,6 +6,6 @@ mod diagnosis;
 mod draft;
 mod papers;
 mod reading;
+mod sets;
 mod support;
 mod tutorial;
-mod sets;

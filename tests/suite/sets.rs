@@ -19,7 +19,8 @@ fn decide(header: &str, table: &str) {
     }
     let report = audit(&file, &Options::default()).unwrap();
     let wrong = report.claims().zip(&lines).filter(|(claim, _)| claim.verdict() != claim.expected());
-    let wrong: Vec<_> = wrong.map(|(claim, line)| format!("{line}\n  {:?} {:?}", claim.verdict(), claim.message())).collect();
+    let wrong: Vec<_> =
+        wrong.map(|(claim, line)| format!("{line}\n  {:?} {:?}", claim.verdict(), claim.message())).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     check(&report.certificate()).unwrap();
 }
@@ -233,7 +234,8 @@ fn projections_lift_case_by_case() {
     );
 }
 
-const FUNCTIONS: &str = "[symbols]\ncoordinates = ['x', 'y']\nreal = ['a']\nfunctions = ['f(x, y)', 'g(x, y)', 'h(x)']\n";
+const FUNCTIONS: &str =
+    "[symbols]\ncoordinates = ['x', 'y']\nreal = ['a']\nfunctions = ['f(x, y)', 'g(x, y)', 'h(x)']\n";
 
 #[test]
 fn given_equations_are_differentiated_and_where_equations_are_not() {

@@ -56,40 +56,54 @@ impl<'a> Session<'a> {
         Some((*own.or_else(|| self.world.overrides.get(name)).or_else(built_in)?, arguments))
     }
 
+    /// Equal integers are the same argument, whatever their conditions.
+    fn argument<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<Local> {
+        if let Some(integer) = env.small(formula) {
+            return Ok(Local::Index(integer, false));
+        }
+        let value = self.evaluate(formula, env)?;
+        let integer = value.items.first().filter(|_| value.axes.is_empty()).and_then(Scalar::as_integer);
+        integer.inspect(|_| self.implicit.add(&value.items[0].conditions));
+        Ok(integer.map_or(Local::Argument(value), |integer| Local::Index(integer, false)))
+    }
+
     /// The place in which a definition's body is evaluated.
     pub fn bind<'e>(&mut self, definition: &Definition<'a>, arguments: &'e [Expr], env: &Env<'e>) -> Result<Env<'a>> {
+        let values = arguments.iter().map(|argument| self.argument(argument, env)).collect::<Result<_>>()?;
+        self.bound(definition, values)
+    }
+
+    fn bound(&mut self, definition: &Definition<'a>, values: Vec<Local>) -> Result<Env<'a>> {
         let (name, count) = (definition.name, definition.parameters.len());
-        ensure!(arguments.len() == count, invalid, "`{name}` takes {count} argument(s), not {}", arguments.len());
-        let mut locals = Vec::new();
-        for (parameter, argument) in definition.parameters.iter().zip(arguments) {
-            let mut value = self.evaluate(argument, env)?;
-            // Equal integers then share one instance.
-            if let Some(integer) = value.scalar().ok().and_then(Scalar::as_integer) {
-                self.implicit.add(&std::mem::replace(&mut value, integer.into()).items[0].conditions);
-            }
-            locals.push((binder_name(parameter)?, Local::Argument(value)));
-        }
+        ensure!(values.len() == count, invalid, "`{name}` takes {count} argument(s), not {}", values.len());
         self.used.extend((definition.scope == Scope::Theory).then_some((name, definition.text)));
-        Ok(Env { scope: definition.scope, locals })
+        let locals = definition.parameters.iter().zip(values).map(|(own, value)| Ok((binder_name(own)?, value)));
+        Ok(Env { scope: definition.scope, locals: locals.collect::<Result<_>>()? })
     }
 
     /// What a formula can be indexed into.
     pub(super) fn source<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<Source<'a>> {
-        let Some((definition, arguments)) = self.definition(formula, env) else {
-            return self.evaluate(formula, env).map(Source::Whole);
-        };
-        ensure!(!definition.is_property(), invalid, "`{}` is a property, and belongs under `holds`", definition.name);
-        let inner = self.bind(&definition, arguments, env)?;
-        let values = inner.locals.iter().filter_map(|local| match &local.1 {
-            Local::Argument(value) => Some(value.clone()),
-            Local::Index(..) => None,
-        });
-        let key = (std::ptr::from_ref(definition.body), values.collect::<Vec<_>>());
+        match self.definition(formula, env) {
+            Some((definition, arguments)) => self.instance(definition, arguments, env),
+            None => self.evaluate(formula, env).map(Source::Whole),
+        }
+    }
+
+    pub(super) fn instance<'e>(
+        &mut self,
+        definition: Definition<'a>,
+        of: &'e [Expr],
+        env: &Env<'e>,
+    ) -> Result<Source<'a>> {
+        let values = of.iter().map(|argument| self.argument(argument, env)).collect::<Result<_>>()?;
+        let key = (std::ptr::from_ref(definition.body), values);
         if let Some(known) = self.world.memo.get(&key) {
             let (source, conditions) = known.as_ref().ok_or_else(|| cycle(&definition))?;
             self.implicit.add(conditions);
             return Ok(source.clone());
         }
+        ensure!(!definition.is_property(), invalid, "`{}` is a property, and belongs under `holds`", definition.name);
+        let inner = self.bound(&definition, key.1.clone())?;
         self.world.memo.insert(key.clone(), None);
         let outer = std::mem::take(&mut self.implicit);
         let source = self.instantiate(definition, inner);
@@ -125,7 +139,7 @@ impl<'a> Session<'a> {
             return known.clone().ok_or_else(|| cycle(definition));
         }
         components.borrow_mut().insert(position, None);
-        let inner = env.with(definition.indices, &indices_at(axes, position));
+        let inner = env.with(definition.indices, axes, position);
         let value = inner.and_then(|inner| self.scalar(definition.body, &inner));
         components.borrow_mut().remove(&position);
         let value = value.map_err(|fault| blame(definition, fault))?;
@@ -136,8 +150,9 @@ impl<'a> Session<'a> {
 
     pub(super) fn whole(&mut self, source: Source<'a>) -> Result<Value> {
         let Source::Whole(value) = source else {
-            let items = (0..volume(source.axes())?).map(|position| self.component(&source, position));
-            return Ok(Value { items: items.collect::<Result<_>>()?, axes: source.axes().to_vec() });
+            return Value::build(source.axes().to_vec(), volume(source.axes())?, |place| {
+                self.component(&source, place)
+            });
         };
         Ok(value)
     }

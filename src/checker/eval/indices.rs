@@ -12,10 +12,11 @@ pub(super) fn binder_name(binder: &Expr) -> Result<&str> {
 }
 
 impl<'e> Env<'e> {
-    pub(super) fn with(&self, binders: &'e [Expr], indices: &[i64]) -> Result<Self> {
+    /// Binds the indices of the component at this position.
+    pub(super) fn with(&self, binders: &'e [Expr], axes: &[Axis], position: usize) -> Result<Self> {
         let mut locals = Vec::with_capacity(self.locals.len() + binders.len());
         locals.extend_from_slice(&self.locals);
-        for (binder, &index) in binders.iter().zip(indices) {
+        for (binder, index) in binders.iter().zip(indices_at(axes, position)) {
             locals.push((binder_name(binder)?, Local::Index(index, matches!(binder, Expr::Name(_)))));
         }
         Ok(Self { scope: self.scope, locals })
@@ -50,9 +51,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn integer<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<i64> {
-        if let Expr::Name(name) = formula
-            && let Some(&Local::Index(index, _)) = env.local(name)
-        {
+        if let Some(index) = env.small(formula) {
             return Ok(index);
         }
         let integer = self.consult(formula, env)?.scalar()?.as_integer();
@@ -91,7 +90,7 @@ impl<'a> Session<'a> {
         let split = parts.split_last().filter(|split| !split.1.is_empty());
         let (body, binders) = split.ok_or_else(|| Fault::invalid("the indices come first, as in `sum(a, x[a])`"))?;
         let axes = self.axes(binders, body, env)?;
-        let term = |position| self.term(body, &env.with(binders, &indices_at(&axes, position))?, !sum);
+        let term = |position| self.term(body, &env.with(binders, &axes, position)?, !sum);
         let terms = (0..volume(&axes)?).map(term).collect::<Result<_>>()?;
         if sum { self.add(terms) } else { self.stack(axes, terms) }
     }
@@ -101,7 +100,7 @@ impl<'a> Session<'a> {
         let local = if let Expr::Name(name) = index { env.local(name) } else { None };
         let (indices, stays, free) = match (index, local) {
             (Expr::All, _) => return Ok((axis.clone(), true)),
-            (_, Some(&Local::Index(number, free))) => (number..number + 1, false, free),
+            (_, Some(&Local::Index(number, free))) if number < i64::MAX => (number..number + 1, false, free),
             _ => {
                 let value = self.consult(index, env)?;
                 let variables = match &axis.meaning {
@@ -138,7 +137,7 @@ impl<'a> Session<'a> {
     pub(super) fn index<'e>(&mut self, source: &Source<'a>, indices: &'e [Expr], env: &Env<'e>) -> Result<Value> {
         let (all, count) = (source.axes(), indices.len());
         ensure!(all.len() == count, invalid, "this takes {} indices, not {count}", all.len());
-        let (mut positions, mut axes) = (vec![0], Vec::new());
+        let (mut positions, mut axes) = (SmallVec::from([0]), Vec::new());
         for (axis, index) in all.iter().zip(indices) {
             let (part, stays) = self.pick(axis, index, env)?;
             let step = |before: usize, index: i64| before * axis.size() + (index - axis.indices.start) as usize;
@@ -149,7 +148,6 @@ impl<'a> Session<'a> {
                 positions.iter_mut().for_each(|position| *position = step(*position, part.indices.start));
             }
         }
-        let items = positions.into_iter().map(|position| self.component(source, position));
-        Ok(Value { axes, items: items.collect::<Result<_>>()? })
+        Value::build(axes, positions.len(), |place| self.component(source, positions[place]))
     }
 }

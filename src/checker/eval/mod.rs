@@ -14,9 +14,9 @@ use crate::checker::prelude::*;
 const REPLACES: [(&str, &str); 3] =
     [("metric", "kinetic_energy"), ("kinetic_energy", "metric"), ("constraints", "dependent")];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Local {
-    /// An index, and whether it runs over all of the slots that it fills.
+    /// A small integer, and whether it is an index that runs over all of the slots that it fills.
     Index(i64, bool),
     Argument(Value),
 }
@@ -34,7 +34,19 @@ impl Env<'_> {
     pub const PROOF: Self = Self { scope: Scope::Proof, locals: Vec::new() };
 
     fn local(&self, name: &str) -> Option<&Local> {
-        self.locals.iter().rfind(|local| local.0 == name).map(|local| &local.1)
+        self.locals.iter().rfind(|local| local.0.bytes().eq(name.bytes())).map(|local| &local.1)
+    }
+
+    /// The value of a sum of indices and small numbers, which is most of what a theory evaluates.
+    fn small(&self, formula: &Expr) -> Option<i64> {
+        let value = match formula {
+            Expr::Number(size) => size.try_into().ok()?,
+            Expr::Name(name) if let Some(&Local::Index(index, _)) = self.local(name) => index,
+            Expr::Negate(a) => -self.small(a)?,
+            Expr::Sum(terms) => terms.iter().map(|term| self.small(term)).sum::<Option<i64>>()?,
+            _ => return None,
+        };
+        (value.unsigned_abs() <= COMPONENTS as u64).then_some(value)
     }
 }
 
@@ -45,7 +57,7 @@ struct World<'a> {
     system: FxHashMap<&'a str, &'a Expr>,
     user: Definitions<'a>,
     overrides: Definitions<'a>,
-    memo: FxHashMap<(*const Expr, Vec<Value>), Memo<'a>>,
+    memo: FxHashMap<(*const Expr, Vec<Local>), Memo<'a>>,
     assumed: Option<Conditions>,
 }
 

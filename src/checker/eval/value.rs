@@ -52,8 +52,8 @@ pub fn volume(axes: &[Axis]) -> Result<usize> {
 }
 
 /// The indices of the component at this position.
-pub fn indices_at(axes: &[Axis], mut position: usize) -> Vec<i64> {
-    let mut all = vec![0; axes.len()];
+pub fn indices_at(axes: &[Axis], mut position: usize) -> SmallVec<[i64; 4]> {
+    let mut all: SmallVec<_> = smallvec![0; axes.len()];
     for (index, axis) in all.iter_mut().zip(axes).rev() {
         (*index, position) = (axis.indices.start + (position % axis.size()) as i64, position / axis.size());
     }
@@ -77,12 +77,19 @@ impl Value {
         Ok(&self.items[0])
     }
 
-    pub fn map(&self, change: impl FnMut(&Scalar) -> Result<Scalar>) -> Result<Self> {
-        Ok(Self { axes: self.axes.clone(), items: self.items.iter().map(change).collect::<Result<_>>()? })
+    pub fn build(axes: Vec<Axis>, count: usize, mut item: impl FnMut(usize) -> Result<Scalar>) -> Result<Self> {
+        Ok(Self {
+            axes,
+            items: if count == 1 { [item(0)?].into() } else { (0..count).map(item).collect::<Result<_>>()? },
+        })
+    }
+
+    pub fn map(&self, mut change: impl FnMut(&Scalar) -> Result<Scalar>) -> Result<Self> {
+        Self::build(self.axes.clone(), self.items.len(), |place| change(&self.items[place]))
     }
 
     pub fn under(self, conditions: &Conditions) -> Self {
-        if conditions.is_empty() {
+        if conditions.is_empty() || self.items.iter().all(|item| item.conditions.covers(conditions)) {
             return self;
         }
         Self { items: self.items.iter().map(|item| item.clone().under(conditions)).collect(), axes: self.axes }
@@ -160,8 +167,7 @@ impl Session<'_> {
     pub fn add(&mut self, mut terms: Vec<Value>) -> Result<Value> {
         self.align(&mut terms)?;
         let Some(first) = terms.first() else { return Ok(0.into()) };
-        let column = |k: usize| self.ring.sum(&terms.iter().map(|term| term.items[k].clone()).collect::<Vec<Scalar>>());
-        Ok(Value { items: (0..first.items.len()).map(column).collect::<Result<_>>()?, axes: first.axes.clone() })
+        Value::build(first.axes.clone(), first.items.len(), |k| self.ring.sum(terms.iter().map(|term| &term.items[k])))
     }
 
     /// By a scalar, with nothing cancelled yet; or else the last axis of one contracted with the first of the other.
@@ -173,13 +179,10 @@ impl Session<'_> {
         let (axes, inner, width) = ([before, after].concat(), last.size(), volume(after)?);
         let fits = inner == first.size() && !axes.is_empty();
         ensure!(fits, invalid, "the shapes {:?} and {:?} cannot be multiplied", a.shape(), b.shape());
-        let mut items = Vec::new();
-        for place in 0..volume(&axes)? {
+        Value::build(axes.clone(), volume(&axes)?, |place| {
             let (row, column) = (place / width * inner, place % width);
             let terms = (0..inner).map(|k| self.ring.uncancelled(&a.items[row + k], &b.items[k * width + column]));
-            let terms = terms.collect::<Result<Vec<_>>>()?;
-            items.push(self.ring.sum(&terms)?);
-        }
-        Ok(Value { axes, items: items.into() })
+            terms.collect::<Result<Vec<_>>>().and_then(|terms| self.ring.sum(&terms))
+        })
     }
 }

@@ -50,7 +50,7 @@ impl Ring {
         for &(factor, exponent) in &x.denominator {
             let mut rates = Vec::new();
             self.chain_rule(&self.factor(factor).clone(), &1.into(), symbol, &mut rates)?;
-            let weight = Scalar { denominator: vec![(factor, 1)], ..(-i64::from(exponent)).into() };
+            let weight = Scalar::over(-i64::from(exponent), factor);
             let rate = self.sum(&rates).and_then(|rate| self.uncancelled(&rate, &weight))?;
             terms.push(self.uncancelled(&rate, x)?);
         }

@@ -44,6 +44,10 @@ impl Ring {
 
     /// The sine and the cosine, by the addition formulas. Multiples of π/12 are given by roots.
     pub fn sin_cos(&mut self, x: &Scalar) -> Result<[Scalar; 2]> {
+        let is_symbol = x.as_generator().is_some_and(|g| matches!(self.generator(g), Generator::Symbol(_)));
+        if is_symbol && self.angles.is_empty() || self.angles.contains(&x.bare()) {
+            return self.waves(x);
+        }
         let (pi, mut rest, mut twelfths) = (Scalar::from(self.intern(Generator::Pi)?), x.clone(), 0);
         if let Some((share, _)) = self.atoms(x)?.into_iter().find(|atom| atom.1 == pi)
             && let Some(k) = self.product(&share, &12.into())?.as_integer()
@@ -60,12 +64,15 @@ impl Ring {
             total = self.turned(total, &twelfth, twelfths % 6)?;
         }
         for (k, unit) in self.multiples(&rest, &self.angles.clone())? {
-            let [sin, cos] = [self.intern(Generator::Sin(unit.bare()))?, self.intern(Generator::Cos(unit.bare()))?]
-                .map(Scalar::from);
-            let sin = if k < 0 { sin.negated() } else { sin };
-            total = self.turned(total, &[sin.under(&unit.conditions), cos], k.abs())?;
+            let [sin, cos] = self.waves(&unit)?;
+            total = self.turned(total, &[if k < 0 { sin.negated() } else { sin }, cos], k.abs())?;
         }
         Ok(total)
+    }
+
+    fn waves(&mut self, x: &Scalar) -> Result<[Scalar; 2]> {
+        let both = [self.intern(Generator::Sin(x.bare()))?, self.intern(Generator::Cos(x.bare()))?];
+        Ok(both.map(|g| Scalar::from(g).under(&x.conditions)))
     }
 
     fn turned(&mut self, start: [Scalar; 2], [sin, cos]: &[Scalar; 2], times: i64) -> Result<[Scalar; 2]> {

@@ -3,7 +3,7 @@
 use crate::checker::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FactorId(usize);
+pub struct FactorId(u32);
 
 /// `content` × Π factor^exponent.
 #[derive(Clone, Debug)]
@@ -18,13 +18,13 @@ const NORM_TERMS: usize = 24;
 impl Ring {
     /// Primitive, not constant, and with a positive first coefficient.
     pub fn factor(&self, factor: FactorId) -> &Poly {
-        &self.factor_polys.items[factor.0]
+        &self.factor_polys[factor.0 as usize]
     }
 
     /// Registers the primitive part of a polynomial that is not constant.
     pub fn register(&mut self, poly: &Poly) -> Result<FactorId> {
         let poly = poly.primitive();
-        if !self.factor_polys.numbers.contains_key(&poly) {
+        if !self.factor_polys.contains(&poly) {
             let (mut multiplier, mut norm) = (Poly::constant(Int::ONE), poly.clone());
             let related = |ring: &Self, p: &Poly| p.generators().into_iter().rfind(|&g| ring.square_of(g).is_some());
             while let Some(g) = related(self, &norm).filter(|_| norm.terms().len() <= NORM_TERMS) {
@@ -34,14 +34,14 @@ impl Ring {
             let useful = norm != poly && norm.as_constant().is_none() && related(self, &norm).is_none();
             self.conjugates.push(useful.then_some((multiplier, norm)));
         }
-        Ok(FactorId(self.factor_polys.number(&poly)))
+        Ok(FactorId(self.factor_polys.insert_full(poly).0 as u32))
     }
 
     /// A polynomial whose product with the factor is `poly` modulo the relations, if division finds one.
     pub fn divide(&mut self, poly: &Poly, factor: FactorId) -> Result<Option<Poly>> {
         let divisor = self.factor(factor).clone();
         let plain = poly.exactly_over(&divisor, &mut self.meter)?;
-        let (None, Some((multiplier, norm))) = (&plain, self.conjugates[factor.0].clone()) else {
+        let (None, Some((multiplier, norm))) = (&plain, self.conjugates[factor.0 as usize].clone()) else {
             return Ok(plain);
         };
         let quotient = self.multiply(poly, &multiplier)?.exactly_over(&norm, &mut self.meter)?;
@@ -86,7 +86,7 @@ impl Ring {
                 self.divide_out(&mut rest, sine, &mut powers)?;
             }
         }
-        for factor in (0..self.conjugates.len()).map(FactorId) {
+        for factor in (0..self.conjugates.len() as u32).map(FactorId) {
             let lead: &Monomial = &self.factor(factor).terms()[0].0;
             if self.factor(factor).terms().len() > 1 && lead.powers().all(|power| present.contains(&power.0)) {
                 self.divide_out(&mut rest, factor, &mut powers)?;
@@ -115,7 +115,7 @@ impl Ring {
 }
 
 /// Sorts powers, adding the exponents of equal factors.
-pub(super) fn merged<E: Copy + Ord + std::ops::AddAssign>(mut powers: Vec<(FactorId, E)>) -> Vec<(FactorId, E)> {
+fn merged(mut powers: Vec<(FactorId, i64)>) -> Vec<(FactorId, i64)> {
     powers.sort_unstable();
     powers.dedup_by(|later, kept| (later.0 == kept.0).then(|| kept.1 += later.1).is_some());
     powers

@@ -42,13 +42,20 @@ impl Int {
     #[inline]
     fn apply(&self, other: &Self, word: fn(i64, i64) -> Option<i64>, big: fn(BigInt, BigInt) -> BigInt) -> Self {
         let small = self.word().zip(other.word()).and_then(|(a, b)| word(a, b));
-        small.map_or_else(|| big(self.big(), other.big()).into(), Self::Word)
+        small.map_or_else(|| self.apply_big(other, big), Self::Word)
     }
 
+    #[cold]
+    fn apply_big(&self, other: &Self, big: fn(BigInt, BigInt) -> BigInt) -> Self {
+        big(self.big(), other.big()).into()
+    }
+
+    #[inline]
     pub fn plus(&self, other: &Self) -> Self {
         self.apply(other, i64::checked_add, |a, b| a + b)
     }
 
+    #[inline]
     pub fn times(&self, other: &Self) -> Self {
         self.apply(other, i64::checked_mul, |a, b| a * b)
     }

@@ -13,8 +13,6 @@ pub mod poly;
 mod scalar;
 mod sign;
 
-use std::hash::Hash;
-
 pub use self::calculus::Substitution;
 pub use self::factors::{FactorId, Factored};
 pub use self::scalar::Scalar;
@@ -36,6 +34,7 @@ pub enum Generator {
     Jet { function: String, orders: Vec<usize>, arguments: Vec<Scalar> },
 }
 
+#[derive(Clone)]
 struct GeneratorFacts {
     /// The generator's square, in earlier generators, if it has a relation.
     square: Option<Poly>,
@@ -44,26 +43,7 @@ struct GeneratorFacts {
 }
 
 /// Items numbered in the order of their first appearance.
-struct Register<T> {
-    items: Vec<T>,
-    numbers: FxHashMap<T, usize>,
-}
-
-impl<T> Default for Register<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), numbers: FxHashMap::default() }
-    }
-}
-
-impl<T: Clone + Eq + Hash> Register<T> {
-    fn number(&mut self, item: &T) -> usize {
-        self.numbers.get(item).copied().unwrap_or_else(|| {
-            self.numbers.insert(item.clone(), self.items.len());
-            self.items.push(item.clone());
-            self.items.len() - 1
-        })
-    }
-}
+type Register<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
 
 /// Suggests divisors of a polynomial, which the ring then tries, and words messages. A replay has none.
 #[derive(Clone, Copy)]
@@ -72,7 +52,7 @@ pub struct Advisor {
     pub describe: fn(&Ring, &Poly, Signs) -> String,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ring {
     pub meter: Meter,
     pub advisor: Option<Advisor>,
@@ -97,7 +77,7 @@ pub struct Ring {
 
 impl Ring {
     pub fn generator(&self, generator: Gen) -> &Generator {
-        &self.generators.items[usize::from(generator.0)]
+        &self.generators[usize::from(generator.0)]
     }
 
     pub fn square_of(&self, generator: Gen) -> Option<&Poly> {
@@ -105,7 +85,7 @@ impl Ring {
     }
 
     pub fn interned(&self, generator: &Generator) -> Option<Gen> {
-        self.generators.numbers.get(generator).map(|&number| Gen(number as u16))
+        self.generators.get_index_of(generator).map(|number| Gen(number as u16))
     }
 
     pub fn intern(&mut self, generator: Generator) -> Result<Gen> {
@@ -122,8 +102,8 @@ impl Ring {
             _ => None,
         };
         self.has_radicals |= matches!(&generator, Generator::Root(p) | Generator::Abs(p) if p.as_constant().is_none());
-        within(self.generators.items.len(), GENERATORS, "generators")?;
-        let own = Gen(self.generators.number(&generator) as u16);
+        within(self.generators.len(), GENERATORS, "generators")?;
+        let own = Gen(self.generators.insert_full(generator.clone()).0 as u16);
         let mut unknowns = match &generator {
             Generator::Symbol(_) => vec![own],
             Generator::Pi => Vec::new(),
@@ -157,19 +137,24 @@ impl Ring {
         all
     }
 
-    /// The product in normal form: no generator that has a relation is squared. Each relation gives a
-    /// square in earlier generators, so the rewriting ends, and the relations are a Gröbner basis.
     pub fn multiply(&mut self, a: &Poly, b: &Poly) -> Result<Poly> {
-        let mut product = a.times(b, &mut self.meter)?;
+        let unchanged = [(a, b), (b, a)].into_iter().find(|pair| pair.0.as_constant() == Some(Int::ONE));
+        unchanged.map_or_else(|| self.dot(&[(a.clone(), b.clone())]), |pair| Ok(pair.1.clone()))
+    }
+
+    /// A sum of products in normal form: no generator that has a relation is squared. Each relation gives a
+    /// square in earlier generators, so the rewriting ends, and the relations are a Gröbner basis.
+    fn dot(&mut self, pairs: &[(Poly, Poly)]) -> Result<Poly> {
+        let mut total = Poly::dot(pairs, &mut self.meter)?;
         loop {
-            let powers = product.terms().iter().flat_map(|term| term.0.powers());
+            let powers = total.terms().iter().flat_map(|term| term.0.powers());
             let squared = powers.filter(|&(g, e)| e > 1 && self.square_of(g).is_some()).max();
             let Some((g, square)) = squared.and_then(|(g, _)| Some((g, self.square_of(g)?.clone()))) else {
-                return Ok(product);
+                return Ok(total);
             };
-            let (high, low): (Vec<_>, _) = product.terms().iter().cloned().partition(|term| term.0.degree(g) > 1);
+            let (high, low): (Vec<_>, _) = total.terms().iter().cloned().partition(|term| term.0.degree(g) > 1);
             let high = Poly::new(high.into_iter().map(|(m, c)| (m.lowered(g, 2), c)).collect());
-            product = high.times(&square, &mut self.meter)?.plus(&Poly::new(low));
+            total = Poly::dot(&[(high, square), (Poly::new(low), Poly::constant(Int::ONE))], &mut self.meter)?;
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Sparse polynomials over the integers, in generators that are here subject to no relation.
 
-use smallvec::SmallVec;
+use std::cmp::Ordering;
 
 use crate::checker::prelude::*;
 
@@ -29,29 +29,58 @@ impl Monomial {
         self.powers().find(|power| power.0 == generator).map_or(0, |power| power.1)
     }
 
+    /// The monomial has at least that power.
     pub fn lowered(&self, generator: Gen, by: u32) -> Self {
-        Self::new(self.powers().map(|(g, e)| (g, if g == generator { e - by } else { e })))
+        let mut words = SmallVec::from_slice(&self.0);
+        words.iter_mut().filter(|word| **word >> 16 == u32::from(generator.0)).for_each(|word| *word -= by);
+        words.retain(|word| *word & LOW > 0);
+        Self(words)
     }
 
     fn times(&self, other: &Self) -> Self {
-        let (mut a, mut b, mut product) = (&self.0[..], &other.0[..], SmallVec::new());
-        while let ([x, after_x @ ..], [y, after_y @ ..]) = (a, b) {
-            let same = x >> 16 == y >> 16;
-            product.push(if same { x + (y & LOW) } else { *x.max(y) });
-            a = if same || x > y { after_x } else { a };
-            b = if same || y > x { after_y } else { b };
+        let mut words: SmallVec<_> = SmallVec::from_slice(&self.0);
+        for &new in &other.0 {
+            let place = words.iter().take_while(|&&own| own > new | LOW).count();
+            match words.get_mut(place) {
+                Some(own) if *own >> 16 == new >> 16 => *own += new & LOW,
+                _ => words.insert(place, new),
+            }
         }
-        product.extend_from_slice(if a.is_empty() { b } else { a });
-        Self(product)
+        Self(words)
     }
 
     fn over(&self, divisor: &Self) -> Option<Self> {
         let divides = divisor.powers().all(|(g, e)| self.degree(g) >= e);
-        divides.then(|| Self::new(self.powers().map(|(g, e)| (g, e - divisor.degree(g)))))
+        divides.then(|| divisor.powers().fold(self.clone(), |rest, (g, e)| rest.lowered(g, e)))
     }
 }
 
 pub type Term = (Monomial, Int);
+
+/// The sum of two descending lists.
+fn merge(a: Vec<Term>, b: Vec<Term>) -> Vec<Term> {
+    let (mut sum, mut a, mut b) = (Vec::with_capacity(a.len() + b.len()), a.into_iter(), b.into_iter());
+    while let ([x, ..], [y, ..]) = (a.as_slice(), b.as_slice()) {
+        sum.extend(match x.0.cmp(&y.0) {
+            Ordering::Greater => a.next(),
+            Ordering::Less => b.next(),
+            Ordering::Equal => a.next().zip(b.next()).map(|(x, y)| (x.0, x.1.plus(&y.1))).filter(|t| t.1 != Int::ZERO),
+        });
+    }
+    sum.extend(a.chain(b));
+    sum
+}
+
+/// Σ term × polynomial, by halves. Multiplying by a term keeps a polynomial's order.
+fn add_rows(rows: &[(&Term, &Poly)], meter: &mut Meter) -> Result<Vec<Term>> {
+    let sum = match rows {
+        [] => Vec::new(),
+        [((m, c), poly)] => poly.terms().iter().map(|(n, d)| (n.times(m), c.times(d))).collect(),
+        _ => merge(add_rows(&rows[..rows.len() / 2], meter)?, add_rows(&rows[rows.len() / 2..], meter)?),
+    };
+    meter.spend(sum.len())?;
+    within(sum.len(), TERMS, "terms in a polynomial").map(|()| sum)
+}
 
 /// Terms in strictly descending order, none with coefficient 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -71,7 +100,7 @@ impl Poly {
     }
 
     pub fn constant(value: Int) -> Self {
-        Self::new(vec![(Monomial::default(), value)])
+        if value == Int::ZERO { Self(None) } else { Self::sorted(vec![(Monomial::default(), value)]) }
     }
 
     pub fn generator(generator: Gen) -> Self {
@@ -130,7 +159,7 @@ impl Poly {
     }
 
     pub fn plus(&self, other: &Self) -> Self {
-        Self::new([self.terms(), other.terms()].concat())
+        Self::sorted(merge(self.terms().to_vec(), other.terms().to_vec()))
     }
 
     pub fn partial(&self, generator: Gen) -> Self {
@@ -145,27 +174,19 @@ impl Poly {
         self.terms().iter().fold((0, 0), largest)
     }
 
-    pub fn times(&self, other: &Self, meter: &mut Meter) -> Result<Self> {
-        let (short, long) = if self.terms().len() < other.terms().len() { (self, other) } else { (other, self) };
-        let ((degree_a, bits_a), (degree_b, bits_b)) = (short.extent(), long.extent());
-        within(degree_a + degree_b, EXPONENT, "for an exponent")?;
-        within(bits_a + bits_b, NUMBER_BITS, "bits in a number")?;
-        let row_work = long.terms().len() * ((bits_a * bits_b) >> 12).max(1) as usize;
-        within(short.terms().len().saturating_mul(row_work), PRODUCT_WORK, "units of work in one product")?;
-        if let [(m, c)] = short.terms() {
-            meter.spend(row_work)?;
-            return Ok(Self::sorted(long.terms().iter().map(|(n, d)| (m.times(n), c.times(d))).collect()));
+    /// The sum of the products of the pairs.
+    pub fn dot(pairs: &[(Self, Self)], meter: &mut Meter) -> Result<Self> {
+        let mut rows = Vec::new();
+        for (a, b) in pairs {
+            let (short, long) = if a.terms().len() < b.terms().len() { (a, b) } else { (b, a) };
+            let ((degree_a, bits_a), (degree_b, bits_b)) = (short.extent(), long.extent());
+            within(degree_a + degree_b, EXPONENT, "for an exponent")?;
+            within(bits_a + bits_b, NUMBER_BITS, "bits in a number")?;
+            let work = (short.terms().len() * long.terms().len()) * ((bits_a * bits_b) >> 12).max(1) as usize;
+            within(work, PRODUCT_WORK, "units of work in one product").and_then(|()| meter.spend(work))?;
+            rows.extend(short.terms().iter().map(|term| (term, long)));
         }
-        let mut product = FxHashMap::with_capacity_and_hasher(2 * long.terms().len(), Default::default());
-        for (m, c) in short.terms() {
-            meter.spend(row_work)?;
-            for (n, d) in long.terms() {
-                let sum = product.entry(m.times(n)).or_insert(Int::ZERO);
-                *sum = sum.plus(&c.times(d));
-            }
-            within(product.len(), TERMS, "terms in a polynomial")?;
-        }
-        Ok(Self::new(product.into_iter().collect()))
+        add_rows(&rows, meter).map(Self::sorted)
     }
 
     /// The quotient, if it is a polynomial: long division that stops at the first term it cannot remove.

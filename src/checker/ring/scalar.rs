@@ -1,20 +1,21 @@
 //! Scalars and their field operations.
 
-use super::factors::merged;
 use crate::checker::prelude::*;
+
+type Denominator = SmallVec<[(FactorId, u32); 4]>;
 
 /// `numerator / (scale × Π factor^exponent)`, with `scale` positive and the factors ascending.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Scalar {
     pub numerator: Poly,
     pub scale: Int,
-    pub denominator: Vec<(FactorId, u32)>,
+    pub denominator: Denominator,
     pub conditions: Conditions,
 }
 
 impl From<Poly> for Scalar {
     fn from(numerator: Poly) -> Self {
-        Self { numerator, scale: Int::ONE, denominator: Vec::new(), conditions: Conditions::default() }
+        Self { numerator, scale: Int::ONE, denominator: SmallVec::new(), conditions: Conditions::default() }
     }
 }
 
@@ -26,11 +27,15 @@ impl From<Gen> for Scalar {
 
 impl From<i64> for Scalar {
     fn from(value: i64) -> Self {
-        if value == 0 { Poly::default() } else { Poly::constant(Int::Word(value)) }.into()
+        Poly::constant(Int::Word(value)).into()
     }
 }
 
 impl Scalar {
+    pub(super) fn over(top: i64, factor: FactorId) -> Self {
+        Self { denominator: smallvec![(factor, 1)], ..top.into() }
+    }
+
     pub fn is_zero(&self) -> bool {
         self.numerator.is_zero()
     }
@@ -63,6 +68,18 @@ impl Scalar {
     }
 }
 
+/// The factors of both, with this exponent for those that they share.
+fn combined(a: &Denominator, b: &Denominator, shared: fn(u32, u32) -> u32) -> Denominator {
+    let mut all = Denominator::from_slice(a);
+    for &(factor, exponent) in b {
+        match all.binary_search_by_key(&factor, |power| power.0) {
+            Ok(place) => all[place].1 = shared(all[place].1, exponent),
+            Err(place) => all.insert(place, (factor, exponent)),
+        }
+    }
+    all
+}
+
 impl Ring {
     /// Removes what the numerator and the denominator visibly share.
     pub fn cancel(&mut self, mut x: Scalar) -> Result<Scalar> {
@@ -89,7 +106,7 @@ impl Ring {
         if a.is_zero() || b.is_zero() {
             return Ok(Scalar::from(0).under(&a.conditions).under(&b.conditions));
         }
-        let denominator = merged([&a.denominator[..], &b.denominator].concat());
+        let denominator = combined(&a.denominator, &b.denominator, |own, other| own + other);
         within(denominator.iter().map(|power| power.1).max().unwrap_or(0), EXPONENT, "for an exponent")?;
         within(a.scale.bits() + b.scale.bits(), NUMBER_BITS, "bits in a number")?;
         let (numerator, scale) = (self.multiply(&a.numerator, &b.numerator)?, a.scale.times(&b.scale));
@@ -102,38 +119,38 @@ impl Ring {
     }
 
     /// Adds over the least common denominator.
-    pub fn sum(&mut self, terms: &[Scalar]) -> Result<Scalar> {
-        let mut total = Scalar::from(0);
-        for term in terms {
-            total.conditions.add(&term.conditions);
+    pub fn sum<'s>(&mut self, terms: impl IntoIterator<Item = &'s Scalar, IntoIter: Clone>) -> Result<Scalar> {
+        let terms = terms.into_iter();
+        let mut total = Scalar::from(0).under(&Conditions::of(terms.clone()));
+        let terms = terms.filter(|term| !term.is_zero());
+        if terms.clone().nth(1).is_none() {
+            return self.cancel(terms.last().unwrap_or(&total).clone().under(&total.conditions));
+        }
+        for term in terms.clone() {
             total.scale = total.scale.times(&term.scale.over(&total.scale.gcd(&term.scale)));
             within(total.scale.bits(), NUMBER_BITS, "bits in a number")?;
-            total.denominator.extend(&term.denominator);
+            total.denominator = combined(&total.denominator, &term.denominator, u32::max);
         }
-        total.denominator.sort_unstable_by_key(|&(factor, exponent)| (factor, std::cmp::Reverse(exponent)));
-        total.denominator.dedup_by_key(|power| power.0);
-        let mut collected = Vec::new();
-        for term in terms.iter().filter(|term| !term.is_zero()) {
+        let mut pairs = Vec::new();
+        for term in terms {
             let mut missing = Poly::constant(total.scale.over(&term.scale));
             for &(factor, exponent) in &total.denominator {
                 for _ in term.denominator.iter().find(|own| own.0 == factor).map_or(0, |own| own.1)..exponent {
                     missing = self.multiply(&missing, &self.factor(factor).clone())?;
                 }
             }
-            let whole = missing.as_constant() == Some(Int::ONE);
-            let part = if whole { term.numerator.clone() } else { self.multiply(&term.numerator, &missing)? };
-            self.meter.spend(part.terms().len())?;
-            collected.extend_from_slice(part.terms());
-            if collected.len() > TERMS {
-                collected = Poly::new(collected).terms().to_vec();
-                within(collected.len(), TERMS, "terms in a polynomial")?;
-            }
+            pairs.push((term.numerator.clone(), missing));
         }
-        self.cancel(Scalar { numerator: Poly::new(collected), ..total })
+        let numerator = self.dot(&pairs)?;
+        self.cancel(Scalar { numerator, ..total })
     }
 
     pub fn difference(&mut self, a: &Scalar, b: &Scalar) -> Result<Scalar> {
-        self.sum(&[a.clone(), b.negated()])
+        if a.bare() == b.bare() {
+            Ok(Scalar::from(0).under(&Conditions::of([a, b])))
+        } else {
+            self.sum([a, &b.negated()])
+        }
     }
 
     /// 1/x, on the condition that each factor of x is not zero. A root moves up: 1/√p = √p/p.
@@ -152,9 +169,7 @@ impl Ring {
                     let below = self.inverse(&square.into())?;
                     self.uncancelled(&poly.into(), &below)?
                 }
-                None => {
-                    Scalar { denominator: vec![(factor, 1)], ..1.into() }.under(&self.require(&poly, Signs::NON_ZERO)?)
-                }
+                None => Scalar::over(1, factor).under(&self.require(&poly, Signs::NON_ZERO)?),
             };
             let power = self.power(&base, exponent.abs())?;
             inverse = self.uncancelled(&inverse, &power)?;

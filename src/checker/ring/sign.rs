@@ -82,11 +82,20 @@ impl Conditions {
         self.0.is_none()
     }
 
+    #[inline]
+    pub fn covers(&self, other: &Self) -> bool {
+        let mut own = self.numbers().iter();
+        std::ptr::eq(self.numbers(), other.numbers()) || other.numbers().iter().all(|number| own.any(|n| n == number))
+    }
+
+    #[inline]
     pub fn add(&mut self, other: &Self) {
-        let covers = |a: &Self, b: &Self| b.numbers().iter().all(|n| a.numbers().binary_search(n).is_ok());
-        if covers(other, self) {
+        if self.covers(other) {
+            return;
+        }
+        if other.covers(self) {
             *self = other.clone();
-        } else if !covers(self, other) {
+        } else {
             let mut all = [self.numbers(), other.numbers()].concat();
             ascending(&mut all);
             self.0 = Some(all.into());
@@ -102,7 +111,7 @@ impl Conditions {
 
 impl Ring {
     pub fn conditions_in(&self, conditions: &Conditions) -> impl Iterator<Item = &Condition> {
-        conditions.numbers().iter().map(|&number| &self.conditions.items[number])
+        conditions.numbers().iter().map(|&number| &self.conditions[number])
     }
 
     /// The condition that a polynomial has one of these signs. That on a constant is decided at once. Any
@@ -111,7 +120,7 @@ impl Ring {
         let condition = Condition::new(poly, signs);
         let actual = if self.unknowns_of(poly).is_empty() { self.constant_sign(poly)? } else { Signs::ANY };
         ensure!(!actual.and(signs).is_empty(), invalid, "defined nowhere: this needs {}", self.name(poly, signs));
-        Ok(Conditions((!actual.within(signs)).then(|| [self.conditions.number(&condition)].into())))
+        Ok(Conditions((!actual.within(signs)).then(|| [self.conditions.insert_full(condition).0].into())))
     }
 
     /// Conditions, with those of the scalar, that are equivalent to its having one of these signs.
@@ -147,7 +156,8 @@ impl Ring {
     /// The conditions that are not evident from what is known.
     pub fn open_conditions(&mut self, conditions: &Conditions) -> Result<Vec<Condition>> {
         let mut open = Vec::new();
-        for condition in self.conditions_in(conditions).cloned().collect::<Vec<_>>() {
+        let unknown = self.conditions_in(conditions).filter(|condition| !self.known.contains(condition));
+        for condition in unknown.cloned().collect::<Vec<_>>() {
             let direct = self.sign(&condition.poly)?.within(condition.signs);
             if !direct && !self.scalar_sign(&condition.poly.clone().into())?.within(condition.signs) {
                 open.push(condition);

@@ -121,11 +121,8 @@ impl Session<'_> {
             terms.push(self.ring.uncancelled(&cofactor, zero)?);
         }
         let rest = self.ring.sum(&terms)?;
-        ensure!(
-            rest.is_zero() || self.simplify(facts, &rest)?.is_zero(),
-            unproved,
-            "the combination has another value"
-        );
+        let agrees = rest.is_zero() || self.simplify(facts, &rest)?.is_zero();
+        ensure!(agrees, unproved, "the combination has another value");
         Ok(())
     }
 
@@ -198,11 +195,7 @@ impl Session<'_> {
                 let zero = facts.given.get(*equation).ok_or_else(|| Fault::unproved("there is no such `given`"))?;
                 let zero = by.iter().try_fold(zero.clone(), |zero, name| {
                     let variable = self.declared(name)?;
-                    ensure!(
-                        !self.is_parameter(variable),
-                        unproved,
-                        "the functions may depend on the parameter `{name}`"
-                    );
+                    ensure!(!self.is_parameter(variable), unproved, "the functions may depend on the parameter {name}");
                     self.ring.derivative(&zero, variable)
                 })?;
                 self.admit(facts, &zero)?;

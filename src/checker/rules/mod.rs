@@ -17,6 +17,11 @@ fn leaves(formula: &Expr) -> Vec<&Expr> {
     if let Expr::Array(items) = formula { items.iter().flat_map(leaves).collect() } else { vec![formula] }
 }
 
+fn nested(shape: &[usize], leaves: &[&Expr]) -> Expr {
+    let Some((size, inner)) = shape.split_first() else { return leaves[0].clone() };
+    Expr::Array(leaves.chunks(leaves.len() / size).map(|row| nested(inner, row)).collect())
+}
+
 impl Session<'_> {
     pub fn judge(&mut self, problem: &Problem, entry: &Entry) -> Result<Judgement> {
         let mut site = self.site(problem, &entry.point).during("the witness")?;
@@ -104,10 +109,8 @@ impl Session<'_> {
             self.derive(facts.towards(&[], &[vec![gap]]), steps).during(format_args!("component {place}"))?;
             own.components[*place].truth = Some(Truth::Verified);
         }
-        let nest = |items: Vec<Expr>, size: &usize| items.chunks(*size).map(|row| Expr::Array(row.to_vec())).collect();
         let shape = all.quantity.as_ref().filter(|_| size == all.equations.len()).map(Value::shape);
-        let items = claimed.map(|leaves| leaves.into_iter().cloned().collect());
-        own.computed = shape.zip(items).map(|(shape, items)| shape.iter().rev().fold(items, nest).swap_remove(0));
+        own.computed = shape.zip(claimed).map(|(shape, leaves)| nested(&shape, &leaves));
         Ok(())
     }
 

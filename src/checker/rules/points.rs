@@ -28,11 +28,7 @@ impl Session<'_> {
         }
         let parameters: Vec<_> = symbols.iter().filter(|symbol| self.is_parameter(symbol.0)).cloned().collect();
         for (name, formula) in point.iter().filter(|entry| !self.symbols.contains_key(entry.0)).collect::<Vec<_>>() {
-            ensure!(
-                self.ring.functions.contains_key(name),
-                unproved,
-                "the point gives {name:?}, which is not declared"
-            );
+            ensure!(self.ring.functions.contains_key(name), unproved, "the point gives the undeclared {name:?}");
             let formula = self.scalar(formula, &Env::PROOF)?;
             let formula = self.ring.substitute(&formula, &mut Substitution::of(parameters.clone()))?;
             let own = self.ring.unknowns(&formula).iter().all(|g| self.ring.functions[name].contains(g));

@@ -107,12 +107,8 @@ impl<'a> Session<'a> {
                 self.single_out("named_field", axis.indices.end - 1)?;
             }
         }
-        ensure!(
-            sides[1].items.len() == 1 || !sides[0].axes.is_empty(),
-            invalid,
-            "the quantity is a scalar, not an array"
-        );
         let scalar = sides[0].axes.is_empty();
+        ensure!(sides[1].items.len() == 1 || !scalar, invalid, "the quantity is a scalar, not an array");
         self.align(&mut sides)?;
         let [mut quantity, printed] = sides;
         quantity.axes.retain(|_| !scalar);
@@ -134,15 +130,9 @@ impl<'a> Session<'a> {
 
     fn equations(&mut self, part: Option<&str>, quantity: &Value, printed: &[Scalar]) -> Result<Vec<Equation>> {
         let equation = |(position, (own, printed)): (usize, (&Scalar, &Scalar))| {
-            let (gap, index) = (self.ring.difference(own, printed)?, indices_at(&quantity.axes, position));
-            Ok(Equation {
-                part: part.map(Into::into),
-                index,
-                position,
-                quantity: own.clone(),
-                printed: printed.clone(),
-                gap,
-            })
+            let (gap, index) = (self.ring.difference(own, printed)?, indices_at(&quantity.axes, position).to_vec());
+            let (part, quantity, printed) = (part.map(Into::into), own.clone(), printed.clone());
+            Ok(Equation { part, index, position, quantity, printed, gap })
         };
         quantity.items.iter().zip(printed.iter().cycle()).enumerate().map(equation).collect()
     }
@@ -238,11 +228,8 @@ impl<'a> Session<'a> {
         let mut lists = 0;
         for item in items {
             let named = !matches!(item, Expr::Array(_)) && !self.evaluate(item, env)?.axes.is_empty();
-            ensure!(
-                usual || !named || items.len() == 1,
-                invalid,
-                "write `[[...]]` for one piece, or `[[...], [...]]` for a union"
-            );
+            let is_clear = usual || !named || items.len() == 1;
+            ensure!(is_clear, invalid, "write `[[...]]` for one piece, or `[[...], [...]]` for a union");
             lists += usize::from(named || matches!(item, Expr::Array(_)));
         }
         ensure!(lists == 0 || lists == items.len(), invalid, "`{formula}` mixes equations and pieces");

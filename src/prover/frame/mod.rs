@@ -33,7 +33,8 @@ fn independent(session: &mut Session, have: usize, candidates: Vec<Row>) -> Resu
     let mut annihilator = Span::whole(width(session));
     for field in &fields {
         if !annihilator.restrict(&mut session.ring, field)? {
-            return theory(session, r#"require(0 = 1, "the fields of the frame are dependent", frame)"#).map(|_| Vec::new());
+            return theory(session, r#"require(0 = 1, "the fields of the frame are dependent", frame)"#)
+                .map(|_| Vec::new());
         }
     }
     let mut kept = Vec::new();

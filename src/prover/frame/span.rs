@@ -129,7 +129,8 @@ impl Span {
     /// If the form's values on two vectors are p·cos u and p·sin u, turns those through u, which makes the values
     /// p and 0. For a wheel this gives the axes of its body, in which the metric and the brackets are simplest.
     fn rotate(&mut self, ring: &mut Ring, values: &mut Row) -> Result<bool> {
-        let small: Vec<_> = (0..values.len()).filter(|&k| (1..=ROTATION_TERMS).contains(&values[k].terms().len())).collect();
+        let small: Vec<_> =
+            (0..values.len()).filter(|&k| (1..=ROTATION_TERMS).contains(&values[k].terms().len())).collect();
         for (i, j) in small.iter().flat_map(|&i| small.iter().filter(move |&&j| i < j).map(move |&j| (i, j))) {
             let both = vec![values[i].clone(), values[j].clone()];
             let pair = primitive(ring, both.clone())?;

@@ -121,7 +121,9 @@ impl Atlas {
         let square = match session.ring.generator(generator).clone() {
             Generator::Sin(angle) => self.complement(session, Generator::Cos(angle))?,
             Generator::Cos(angle) => self.complement(session, Generator::Sin(angle))?,
-            Generator::Root(radicand) if session.ring.sign(&radicand)? == Signs::POSITIVE => self.import(session, &radicand)?,
+            Generator::Root(radicand) if session.ring.sign(&radicand)? == Signs::POSITIVE => {
+                self.import(session, &radicand)?
+            }
             _ => return Ok(()),
         };
         self.squares.extend((!square.is_constant()).then_some((var, square)));
@@ -137,7 +139,8 @@ impl Atlas {
 
     pub fn import(&mut self, session: &mut Session, poly: &ring::Poly) -> Result<Poly> {
         poly.generators().into_iter().try_for_each(|generator| self.meet(session, generator))?;
-        let power = |(generator, exponent): (Gen, u32)| (self.powers[&generator].0, self.powers[&generator].1 * exponent);
+        let power =
+            |(generator, exponent): (Gen, u32)| (self.powers[&generator].0, self.powers[&generator].1 * exponent);
         let number = |c: &Int| c.word().map_or_else(|| (&c.big()).into(), Integer::from);
         Ok(poly.terms().iter().map(|(m, c)| (Monomial::new(m.powers().map(power)), number(c))).collect())
     }
@@ -162,7 +165,8 @@ impl Atlas {
     pub fn export(&self, ring: &mut Ring, poly: &Poly) -> Result<ring::Poly> {
         let mut terms = Vec::with_capacity(poly.size());
         for (monomial, coefficient) in poly.terms() {
-            let mut powers: Vec<_> = monomial.powers().map(|(var, exponent)| (self.generators[&var], exponent)).collect();
+            let mut powers: Vec<_> =
+                monomial.powers().map(|(var, exponent)| (self.generators[&var], exponent)).collect();
             within(powers.iter().map(|power| power.1).max().unwrap_or(0), EXPONENT, "for an exponent")?;
             powers.sort_unstable_by(|a, b| b.cmp(a));
             terms.push((ring::Monomial::new(powers), num_bigint::BigInt::from(coefficient).into()));

@@ -15,7 +15,8 @@ const OPEN_CASES: usize = 8;
 impl Search<'_, '_> {
     /// One case for each factor of a zero. A case whose proof does not use its factor proves them all.
     pub fn split(&mut self, case: &Case, Product { label: zero, unit, factors }: Product) -> Outcome {
-        let labelled: Vec<_> = factors.into_iter().map(|(poly, exponent)| (self.add(poly, Reason::Case), exponent)).collect();
+        let labelled: Vec<_> =
+            factors.into_iter().map(|(poly, exponent)| (self.add(poly, Reason::Case), exponent)).collect();
         let mut cases = Vec::new();
         for (place, &(label, exponent)) in labelled.iter().enumerate() {
             match self.suppose(case, label, place + 1 < labelled.len())? {
@@ -66,7 +67,9 @@ impl Search<'_, '_> {
         if let Some(outcome) = self.substitute(case)? {
             return Ok(Some(outcome));
         }
-        if self.method == Method::Cases && let Some(factor) = self.obstacle(case)? {
+        if self.method == Method::Cases
+            && let Some(factor) = self.obstacle(case)?
+        {
             return self.split_on_zero(case, factor).map(Some);
         }
         if let Some(proof) = self.nilpotent_unit(case)? {

@@ -40,7 +40,8 @@ impl Search<'_, '_> {
             };
             if let Some(fraction) = &self.zeros[label].fraction {
                 let ring = &mut self.session.ring;
-                weight = ring.quotient(&weight, &Scalar { numerator: RingPoly::constant(Int::ONE), ..fraction.clone() })?;
+                weight =
+                    ring.quotient(&weight, &Scalar { numerator: RingPoly::constant(Int::ONE), ..fraction.clone() })?;
             }
             combination.push((number, self.session.ring.render(&weight)));
         }

@@ -55,7 +55,8 @@ pub fn insist(session: &mut Session, facts: &Facts, what: &str) -> Result<Deriva
 }
 
 pub fn examine(session: &mut Session, facts: &Facts) -> Result<Finding> {
-    let plain = unless_long(session, |session| run(session, facts, Method::Ideal, Ranking::UnitCoefficients, BRIEF_WORK))?;
+    let plain =
+        unless_long(session, |session| run(session, facts, Method::Ideal, Ranking::UnitCoefficients, BRIEF_WORK))?;
     match plain {
         Some(Finding::Proved(steps)) => Ok(Finding::Proved(steps)),
         _ => in_turn(session, |session, ranking, work| run(session, facts, Method::Cases, ranking, work)),
@@ -64,12 +65,16 @@ pub fn examine(session: &mut Session, facts: &Facts) -> Result<Finding> {
 
 /// Gives up early, and then names no region.
 pub fn briefly(session: &mut Session, facts: &Facts) -> Result<Finding> {
-    let finding = unless_long(session, |session| run(session, facts, Method::Cases, Ranking::UnitCoefficients, BRIEF_WORK))?;
+    let finding =
+        unless_long(session, |session| run(session, facts, Method::Cases, Ranking::UnitCoefficients, BRIEF_WORK))?;
     Ok(finding.unwrap_or(Finding::Open(Vec::new())))
 }
 
 /// The result of a search, unless it reaches a limit other than that of time.
-pub fn unless_long<'a, T>(session: &mut Session<'a>, search: impl FnOnce(&mut Session<'a>) -> Result<T>) -> Result<Option<T>> {
+pub fn unless_long<'a, T>(
+    session: &mut Session<'a>,
+    search: impl FnOnce(&mut Session<'a>) -> Result<T>,
+) -> Result<Option<T>> {
     match search(session) {
         Err(fault) if fault.kind == FaultKind::Limit && !is_late(session) => Ok(None),
         result => result.map(Some),
@@ -81,7 +86,10 @@ fn is_late(session: &Session) -> bool {
 }
 
 /// The first attempt that ends within its budget, or else the fault of the one that had the most.
-pub fn in_turn<'a, T>(session: &mut Session<'a>, search: impl Fn(&mut Session<'a>, Ranking, usize) -> Result<T>) -> Result<T> {
+pub fn in_turn<'a, T>(
+    session: &mut Session<'a>,
+    search: impl Fn(&mut Session<'a>, Ranking, usize) -> Result<T>,
+) -> Result<T> {
     let mut longest = (0, Fault::from(Exhausted));
     for (ranking, work) in ATTEMPTS {
         match search(session, ranking, work) {
@@ -145,7 +153,12 @@ pub fn exclude<'a>(
 }
 
 /// Steps after which the conditions are evident: wherever one fails, the goal is reached without the flow.
-pub fn establish(session: &mut Session, facts: &mut Facts, conditions: &Conditions, trouble: &str) -> Result<Vec<Step>> {
+pub fn establish(
+    session: &mut Session,
+    facts: &mut Facts,
+    conditions: &Conditions,
+    trouble: &str,
+) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
     session.ring.known.clone_from(&facts.known);
     for condition in session.ring.open_conditions(conditions)? {

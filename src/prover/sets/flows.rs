@@ -30,13 +30,19 @@ pub fn largest(session: &mut Session, facts: &Facts, flow: &Flow) -> Result<Foun
         None => (found.clone(), certify_found(session, facts, &flow.field, &found)?),
     };
     let mut include = |part: &[Vec<Scalar>], whole: &[Vec<Scalar>]| -> Result<Vec<Derivation>> {
-        part.iter().map(|piece| insist(session, &facts.towards(piece, whole), "the pieces found make up the set")).collect()
+        part.iter()
+            .map(|piece| insist(session, &facts.towards(piece, whole), "the pieces found make up the set"))
+            .collect()
     };
     let invariance = Invariance { pieces, covered: include(&set, &invariant)?, inside: include(&invariant, &set)? };
     let within = include(&set, std::slice::from_ref(&flow.equations))?;
-    let maximal = maximality(session, facts, flow, &set)?.ok_or_else(|| Fault::unproved("no proof was found that no piece is missing"))?;
+    let maximal = maximality(session, facts, flow, &set)?
+        .ok_or_else(|| Fault::unproved("no proof was found that no piece is missing"))?;
     let written = |piece: &Vec<Scalar>| piece.iter().map(|equation| pretty(&mut session.ring, equation)).collect();
-    Ok(FoundSet { pieces: set.iter().map(written).collect::<Result<_>>()?, proof: Largest { invariance, within, maximal } })
+    Ok(FoundSet {
+        pieces: set.iter().map(written).collect::<Result<_>>()?,
+        proof: Largest { invariance, within, maximal },
+    })
 }
 
 /// Pieces whose ideals the field keeps, and that hold every trajectory within the equations.
@@ -51,7 +57,8 @@ fn discover(session: &mut Session, facts: &Facts, flow: &Flow) -> Result<Set> {
             set.push(equations.iter().filter(|x| !x.is_zero()).map(|x| x.numerator.primitive().into()).collect());
         }
         outcome.map(|_| set.clone()).map_err(|fault| {
-            let list = |piece: &Vec<_>| piece.iter().map(|x| abridged(search.session, x)).collect::<Vec<_>>().join(", ");
+            let list =
+                |piece: &Vec<_>| piece.iter().map(|x| abridged(search.session, x)).collect::<Vec<_>>().join(", ");
             let pieces: Vec<_> = set.iter().map(|piece| format!("[{}]", list(piece))).collect();
             stopped(&search, fault, &format!("; invariant pieces so far, not certified: [{}]", pieces.join(", ")))
         })
@@ -60,8 +67,11 @@ fn discover(session: &mut Session, facts: &Facts, flow: &Flow) -> Result<Set> {
 
 /// The same set, without the pieces and the equations that are easily seen to be needless.
 fn simplified(session: &mut Session, facts: &Facts, mut set: Set) -> Result<Set> {
-    let mut within = |piece: &[Scalar], set: &Set| Ok::<_, Fault>(briefly(session, &facts.towards(piece, set))?.proved().is_some());
-    let length = |x: &Scalar| x.numerator.terms().iter().map(|term| 1 + term.0.powers().map(|power| power.1).sum::<u32>()).sum::<u32>();
+    let mut within =
+        |piece: &[Scalar], set: &Set| Ok::<_, Fault>(briefly(session, &facts.towards(piece, set))?.proved().is_some());
+    let length = |x: &Scalar| {
+        x.numerator.terms().iter().map(|term| 1 + term.0.powers().map(|power| power.1).sum::<u32>()).sum::<u32>()
+    };
     for shortened in [false, true] {
         set.iter_mut().for_each(|piece| piece.sort_by_cached_key(|x| (length(x), x.numerator.generators())));
         set.sort_by_cached_key(|piece| (piece.len(), piece.iter().map(length).sum::<u32>()));
@@ -85,7 +95,12 @@ fn simplified(session: &mut Session, facts: &Facts, mut set: Set) -> Result<Set>
 }
 
 /// The evidence that a piece is invariant, if the rates of its equations are combinations of them.
-fn certify(session: &mut Session, facts: &Facts, field: &Field, equations: &[Scalar]) -> Result<Option<InvariantPiece>> {
+fn certify(
+    session: &mut Session,
+    facts: &Facts,
+    field: &Field,
+    equations: &[Scalar],
+) -> Result<Option<InvariantPiece>> {
     let rates = equations.iter().map(|x| session.lie(field, x)).collect::<Result<Vec<_>>>()?;
     let mut conditions = session.flow_conditions(facts, field)?;
     conditions.add(&Conditions::of(&rates));
@@ -96,7 +111,9 @@ fn certify(session: &mut Session, facts: &Facts, field: &Field, equations: &[Sca
     on_piece.goal = vec![rates.clone()];
     in_turn(session, |session, ranking, work| {
         let (mut search, mut case) = Search::new(session, &on_piece, Method::Ideal, Atlas::new(ranking), work)?;
-        let Some(proof) = search.explore(&mut case).map_err(|fault| stopped(&search, fault, ""))? else { return Ok(None) };
+        let Some(proof) = search.explore(&mut case).map_err(|fault| stopped(&search, fault, ""))? else {
+            return Ok(None);
+        };
         let mut piece = piece.clone();
         if matches!(proof.shape, Shape::Reached) {
             piece.rates = rates.iter().map(|rate| Ok(search.express(&case, rate)?.1)).collect::<Result<_>>()?;
@@ -112,7 +129,8 @@ fn certify_all(session: &mut Session, facts: &Facts, field: &Field, set: &Set) -
 }
 
 fn certify_found(session: &mut Session, facts: &Facts, field: &Field, set: &Set) -> Result<Vec<InvariantPiece>> {
-    certify_all(session, facts, field, set)?.ok_or_else(|| Fault::unproved("no proof was found that a piece is invariant"))
+    certify_all(session, facts, field, set)?
+        .ok_or_else(|| Fault::unproved("no proof was found that a piece is invariant"))
 }
 
 /// A derivation that a trajectory within the equations lies in the set.
@@ -153,7 +171,11 @@ impl Judge<'_, '_> {
         for found in discover(self.session, &self.facts, flow)? {
             match self.inclusion(std::slice::from_ref(&found), set) {
                 Ok(Shown::FailsAt(point)) => {
-                    let within = insist(self.session, &self.facts.towards(&found, equations), "a piece found is in the equations")?;
+                    let within = insist(
+                        self.session,
+                        &self.facts.towards(&found, equations),
+                        "a piece found is in the equations",
+                    )?;
                     let piece = certify_found(self.session, &self.facts, &flow.field, &vec![found])?.swap_remove(0);
                     return Ok((Evidence::Misses { piece, within }, Some(point)));
                 }
@@ -197,12 +219,21 @@ impl Judge<'_, '_> {
             Shown::Holds(proofs) => proofs,
             Shown::FailsAt(point) => return Ok(Shown::FailsAt(point)),
         };
-        let inside = invariant.iter().map(|piece| insist(self.session, &self.facts.towards(piece, set), "a piece found is in the set"));
+        let inside = invariant
+            .iter()
+            .map(|piece| insist(self.session, &self.facts.towards(piece, set), "a piece found is in the set"));
         Ok(Shown::Holds(Invariance { pieces, covered, inside: inside.collect::<Result<_>>()? }))
     }
 
     /// A point of one piece alone where a Lie derivative up to this order is not 0, if one is quickly found.
-    fn early_exit(&mut self, field: &Field, set: &Set, place: usize, order: usize, wanted: &Scalar) -> Result<Option<Point>> {
+    fn early_exit(
+        &mut self,
+        field: &Field,
+        set: &Set,
+        place: usize,
+        order: usize,
+        wanted: &Scalar,
+    ) -> Result<Option<Point>> {
         let (mut stays, mut rates) = (set.clone(), set[place].clone());
         stays[place].clear();
         for _ in 0..order {
@@ -221,7 +252,8 @@ impl Judge<'_, '_> {
         for order in 0..=EXIT_ORDER {
             let mut still = Set::new();
             for rates in staying {
-                let non_zero = rates.iter().map(|x| self.session.is_non_zero_at(&mut site, x)).collect::<Result<Vec<_>>>()?;
+                let non_zero =
+                    rates.iter().map(|x| self.session.is_non_zero_at(&mut site, x)).collect::<Result<Vec<_>>>()?;
                 if !non_zero.contains(&true) {
                     still.push(rates.iter().map(|x| self.session.lie(field, x)).collect::<Result<_>>()?);
                 }

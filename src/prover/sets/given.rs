@@ -46,7 +46,8 @@ fn order(ring: &Ring, x: &Scalar, functions: &BTreeSet<String>) -> usize {
 fn unknown_functions(ring: &Ring, given: &[Scalar]) -> BTreeSet<String> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for equation in given {
-        let present: BTreeSet<_> = ring.unknowns_of(&equation.numerator).into_iter().filter_map(|g| Some(jet(ring, g)?.0)).collect();
+        let present: BTreeSet<_> =
+            ring.unknowns_of(&equation.numerator).into_iter().filter_map(|g| Some(jet(ring, g)?.0)).collect();
         present.into_iter().for_each(|function| *counts.entry(function).or_default() += 1);
     }
     let mut functions: Vec<&str> = counts.keys().copied().collect();
@@ -59,7 +60,9 @@ fn unknown_functions(ring: &Ring, given: &[Scalar]) -> BTreeSet<String> {
             linear.insert(function.to_string());
         }
     }
-    let leads = |equation: &Scalar| equation.numerator.generators().into_iter().any(|g| jet(ring, g).is_some_and(|jet| linear.contains(jet.0)));
+    let leads = |equation: &Scalar| {
+        equation.numerator.generators().into_iter().any(|g| jet(ring, g).is_some_and(|jet| linear.contains(jet.0)))
+    };
     if given.iter().any(leads) { linear } else { functions.into_iter().map(String::from).collect() }
 }
 
@@ -72,15 +75,30 @@ pub fn derive_from_given(session: &mut Session, facts: &Facts, values: &[&Scalar
     Ok(proofs)
 }
 
-fn eliminate(session: &mut Session, facts: &Facts, values: &[&Scalar], proofs: &mut [Option<Derivation>]) -> Result<()> {
+fn eliminate(
+    session: &mut Session,
+    facts: &Facts,
+    values: &[&Scalar],
+    proofs: &mut [Option<Derivation>],
+) -> Result<()> {
     let functions = unknown_functions(&session.ring, &facts.given);
     let orders: Vec<_> = facts.given.iter().map(|equation| order(&session.ring, equation, &functions)).collect();
-    let highest = values.iter().map(|value| order(&session.ring, value, &functions)).chain(orders.iter().copied()).max().unwrap_or(0);
+    let highest = values
+        .iter()
+        .map(|value| order(&session.ring, value, &functions))
+        .chain(orders.iter().copied())
+        .max()
+        .unwrap_or(0);
     let atlas = Atlas::new(Ranking::Jets(functions));
     let (mut search, mut case) = Search::new(session, &facts.towards(&[], &[]), Method::Ideal, atlas, ORDER_WORK)?;
     let goals = values.iter().map(|value| search.import(value)).collect::<Result<Vec<_>>>()?;
     let mut newest = search.prolongations(&mut case, &facts.given)?;
-    let degree = goals.iter().chain(search.zeros.iter().map(|zero| &zero.poly)).map(|poly| ORDER.degree(poly)).max().unwrap_or(1);
+    let degree = goals
+        .iter()
+        .chain(search.zeros.iter().map(|zero| &zero.poly))
+        .map(|poly| ORDER.degree(poly))
+        .max()
+        .unwrap_or(1);
     for reach in 0..=highest + EXTRA_ORDERS {
         let (low, high): (Vec<_>, _) = newest.into_iter().partition(|own| orders[own.equation] + own.by.len() < reach);
         newest = high;
@@ -120,7 +138,11 @@ impl Search<'_, '_> {
 
     /// Adds the equations themselves.
     fn prolongations(&mut self, case: &mut Case, given: &[Scalar]) -> Result<Vec<Prolongation>> {
-        let all = given.iter().enumerate().map(|(equation, value)| Prolongation { equation, by: Vec::new(), value: value.clone() });
+        let all = given.iter().enumerate().map(|(equation, value)| Prolongation {
+            equation,
+            by: Vec::new(),
+            value: value.clone(),
+        });
         let all: Vec<_> = all.filter(|own| !own.value.is_zero()).collect();
         all.iter().try_for_each(|own| self.add_prolongation(case, own))?;
         Ok(all)
@@ -131,7 +153,11 @@ impl Search<'_, '_> {
         let mut next = Vec::new();
         for Prolongation { equation, by, value } in last {
             let mut variables = self.session.ring.unknowns(value);
-            variables.retain(|&g| jet(&self.session.ring, g).is_none() && !self.session.is_parameter(g) && by.last().is_none_or(|&last| g >= last));
+            variables.retain(|&g| {
+                jet(&self.session.ring, g).is_none()
+                    && !self.session.is_parameter(g)
+                    && by.last().is_none_or(|&last| g >= last)
+            });
             for variable in variables {
                 let value = self.session.ring.derivative(value, variable)?;
                 self.budget.spend(8 * value.numerator.terms().len())?;

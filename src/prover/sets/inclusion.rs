@@ -44,7 +44,12 @@ impl Judge<'_, '_> {
     }
 
     /// `wanted` is to have a value at a counterexample.
-    pub fn inclusion_with(&mut self, part: &[Vec<Scalar>], whole: &[Vec<Scalar>], wanted: &Scalar) -> Result<Shown<Vec<Derivation>>> {
+    pub fn inclusion_with(
+        &mut self,
+        part: &[Vec<Scalar>],
+        whole: &[Vec<Scalar>],
+        wanted: &Scalar,
+    ) -> Result<Shown<Vec<Derivation>>> {
         let (mut proofs, mut failure) = (Vec::new(), None);
         for piece in part {
             let (regions, fault) = match examine(self.session, &self.facts.towards(piece, whole)) {
@@ -54,7 +59,10 @@ impl Judge<'_, '_> {
                 }
                 Ok(Finding::Open(regions)) => {
                     let left = self.describe(regions.first().map_or(piece, |region| &region.zeros));
-                    (regions, Fault::unproved(format!("neither a proof nor an exact counterexample was found where {left}")))
+                    (
+                        regions,
+                        Fault::unproved(format!("neither a proof nor an exact counterexample was found where {left}")),
+                    )
                 }
                 Err(fault) => (Vec::new(), fault),
             };
@@ -67,16 +75,27 @@ impl Judge<'_, '_> {
     }
 
     fn describe(&self, zeros: &[Scalar]) -> String {
-        let shown = zeros.iter().filter(|zero| !zero.is_zero()).map(|zero| format!("{} = 0", abridged(self.session, zero)));
-        Some(shown.collect::<Vec<_>>().join(", ")).filter(|all| !all.is_empty()).unwrap_or("no equation is known".into())
+        let shown =
+            zeros.iter().filter(|zero| !zero.is_zero()).map(|zero| format!("{} = 0", abridged(self.session, zero)));
+        Some(shown.collect::<Vec<_>>().join(", "))
+            .filter(|all| !all.is_empty())
+            .unwrap_or("no equation is known".into())
     }
 
     /// A point of the piece that is outside the set. It is sought first in the regions that a search left open.
-    pub fn point_outside(&mut self, mut regions: Vec<Region>, piece: &[Scalar], set: &[Vec<Scalar>], wanted: &Scalar) -> Result<Option<Point>> {
+    pub fn point_outside(
+        &mut self,
+        mut regions: Vec<Region>,
+        piece: &[Scalar],
+        set: &[Vec<Scalar>],
+        wanted: &Scalar,
+    ) -> Result<Option<Point>> {
         regions.push(Region { zeros: Vec::new(), known: Vec::new() });
         regions.iter_mut().for_each(|region| region.zeros.extend_from_slice(piece));
         let mut non_zero = vec![self.mention(set.iter().flatten().chain(piece).chain([wanted]))?];
-        if let [only] = set && let [equation] = &only[..] {
+        if let [only] = set
+            && let [equation] = &only[..]
+        {
             non_zero.push(equation.clone());
         } else {
             for other in set {
@@ -101,7 +120,12 @@ impl Judge<'_, '_> {
             conditions.add(&own);
         }
         let non_zero = [non_zero, &[Scalar::from(1).under(&conditions)]].concat();
-        witness::find(self.session, self.problem, &Wish { zeros: &region.zeros, non_zero: &non_zero, hint: self.hint }, effort)
+        witness::find(
+            self.session,
+            self.problem,
+            &Wish { zeros: &region.zeros, non_zero: &non_zero, hint: self.hint },
+            effort,
+        )
     }
 
     /// A scalar that is nowhere zero, and has a value only at a point where all of these have.

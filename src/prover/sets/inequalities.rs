@@ -39,7 +39,8 @@ impl Search<'_, '_> {
             };
             let (opposite, changed) = (-&(&remainder * &turn), remainder != poly);
             remainders.push(-&opposite);
-            let own = changed && term.len() == 1 && opposite.size() <= SQUARE_TERMS && self.is_non_negative(&opposite)?;
+            let own =
+                changed && term.len() == 1 && opposite.size() <= SQUARE_TERMS && self.is_non_negative(&opposite)?;
             terms.push(([term, vec![(&unit * &turn, 1)]].concat(), sum, turn));
             if own {
                 terms.push((vec![(opposite.clone(), 1)], Sum::Listed([].into()), Poly::one()));
@@ -64,7 +65,8 @@ impl Search<'_, '_> {
     fn candidates(&mut self, case: &Case) -> Result<Vec<Term>> {
         let mut bounds = Vec::new();
         for known in &case.facts.known {
-            let turn = [(Signs::NON_NEGATIVE, 1), (Signs::NON_POSITIVE, -1)].into_iter().find(|own| known.signs.within(own.0));
+            let turn =
+                [(Signs::NON_NEGATIVE, 1), (Signs::NON_POSITIVE, -1)].into_iter().find(|own| known.signs.within(own.0));
             if let Some((_, turn)) = turn.filter(|_| (2..=SQUARE_TERMS).contains(&known.poly.terms().len())) {
                 bounds.push(self.import(&known.poly.clone().into())?.map(|c| c * &turn.into()));
             }
@@ -77,7 +79,8 @@ impl Search<'_, '_> {
         let mut halves = BTreeSet::from([Monomial::default()]);
         for (monomial, _) in relevant.iter().flat_map(Poly::terms) {
             halves.insert(Monomial::new(monomial.powers().map(|(var, e)| (var, e / 2))));
-            halves.extend(monomial.powers().filter(|power| !is_unit(power.0)).map(|(var, _)| Monomial::new([(var, 1)])));
+            halves
+                .extend(monomial.powers().filter(|power| !is_unit(power.0)).map(|(var, _)| Monomial::new([(var, 1)])));
         }
         let halves: Vec<Poly> = halves.into_iter().map(|half| Poly::term(half, Integer::ONE)).collect();
         for &var in &vars {
@@ -94,12 +97,14 @@ impl Search<'_, '_> {
             all.extend(bounds[..=place].iter().map(|other| vec![(bound.clone(), 1), (other.clone(), 1)]));
         }
         for (place, a) in halves.iter().enumerate().filter(|_| halves.len() <= BINOMIAL_BASES) {
-            for (b, (j, k)) in halves[..place].iter().flat_map(|b| [(1, 1), (2, 1), (1, 2)].map(|weights| (b, weights))) {
+            for (b, (j, k)) in halves[..place].iter().flat_map(|b| [(1, 1), (2, 1), (1, 2)].map(|weights| (b, weights)))
+            {
                 let (a, b) = (a.map(|_| j.into()), b.map(|_| k.into()));
                 all.extend([&a + &b, &a - &b].map(|binomial| vec![(binomial, 2)]));
             }
         }
-        let products = bounds.iter().flat_map(|bound| halves[1..].iter().map(|half| vec![(bound.clone(), 1), (half.clone(), 2)]));
+        let products =
+            bounds.iter().flat_map(|bound| halves[1..].iter().map(|half| vec![(bound.clone(), 1), (half.clone(), 2)]));
         Ok(all.into_iter().chain(products).take(CANDIDATES).collect())
     }
 

@@ -36,7 +36,8 @@ type Decision = Result<(Evidence, Option<Point>)>;
 pub fn decide(session: &mut Session, problem: &Problem, hint: &Point) -> Result<Entry> {
     let witness = witness::required(session, problem, hint)?;
     let mut facts = problem.facts.clone();
-    let prelude = derive::establish(session, &mut facts, &Conditions::of(equations(&problem.goal)), "a set is not defined")?;
+    let prelude =
+        derive::establish(session, &mut facts, &Conditions::of(equations(&problem.goal)), "a set is not defined")?;
     let (mut judge, mut sets) = (Judge { session, problem, facts, hint }, Vec::new());
     let mut resolve = |judge: &mut Judge, term| resolve(judge.session, &judge.facts, term, &mut sets);
     let (evidence, counterexample) = match &problem.goal {

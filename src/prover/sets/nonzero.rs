@@ -29,7 +29,9 @@ impl Judge<'_, '_> {
         let mut points = Vec::new();
         for round in 0..SAMPLES {
             let mut suspect = self.hint.clone();
-            for (region, effort) in [Effort::Glance, Effort::Thorough].into_iter().flat_map(|e| regions.iter().map(move |r| (r, e))) {
+            for (region, effort) in
+                [Effort::Glance, Effort::Thorough].into_iter().flat_map(|e| regions.iter().map(move |r| (r, e)))
+            {
                 if let Some(point) = self.point_in(region, &everything, effort)? {
                     suspect = point;
                     break;
@@ -91,7 +93,8 @@ impl Judge<'_, '_> {
         }
         candidates.iter_mut().for_each(|point| point.retain(|name, _| self.is_variable(name)));
         let domain = everything.under(&self.problem.hypotheses);
-        let (parameters, variables): (Vec<_>, Vec<_>) = self.session.ring.unknowns(&domain).into_iter().partition(|&g| self.session.is_parameter(g));
+        let (parameters, variables): (Vec<_>, Vec<_>) =
+            self.session.ring.unknowns(&domain).into_iter().partition(|&g| self.session.is_parameter(g));
         let parameters: Vec<Scalar> = parameters.into_iter().map(Scalar::from).collect();
         let large = self.mention(&parameters).map(|size| self.session.ring.render(&size))?;
         let mut names: Vec<_> = variables.iter().map(|&g| self.session.ring.render_generator(g).to_string()).collect();
@@ -99,7 +102,8 @@ impl Judge<'_, '_> {
         let times = |k: i64| Expr::Product(vec![Expr::integer(k), large.clone()]);
         let over = |k: i64| Expr::Quotient(Box::new(Expr::integer(1)), Box::new(times(k)));
         for form in [&times as &dyn Fn(i64) -> Expr, &|k| times(-k), &over] {
-            candidates.push((1..).zip(&names).map(|(k, name)| (name.clone(), form(k * (round as i64 + 1) + 1))).collect());
+            candidates
+                .push((1..).zip(&names).map(|(k, name)| (name.clone(), form(k * (round as i64 + 1) + 1))).collect());
         }
         for point in candidates {
             if attempt(self.session.sampled(self.problem, values, std::slice::from_ref(&point)))?.is_some() {

@@ -69,14 +69,19 @@ impl Solver<'_> {
                 self.lifts.push(lift);
                 return Ok(());
             };
-            let next = attempt(lift.with(self.ring, free, 0.into()))?.map_or_else(|| attempt(lift.with(self.ring, free, 1.into())), |next| Ok(Some(next)))?;
+            let next = attempt(lift.with(self.ring, free, 0.into()))?
+                .map_or_else(|| attempt(lift.with(self.ring, free, 1.into())), |next| Ok(Some(next)))?;
             return next.map_or(Ok(()), |next| self.solve(next));
         };
         let mut choices: Vec<_> = factors(&lift.equations[place].numerator).into_iter().map(|power| power.0).collect();
         choices.sort_by_key(|factor| self.unsolved(factor).is_empty());
         for factor in choices {
             lift.equations[place] = factor.clone().into();
-            match self.unsolved(&factor).into_iter().min_by_key(|&y| (degree(&factor, y).wrapping_sub(1), leading(&factor, y).as_constant().is_none())) {
+            match self
+                .unsolved(&factor)
+                .into_iter()
+                .min_by_key(|&y| (degree(&factor, y).wrapping_sub(1), leading(&factor, y).as_constant().is_none()))
+            {
                 Some(y) => self.solve_for(&lift, place, y)?,
                 None if self.ring.sign(&factor)?.within(Signs::NON_ZERO) => {}
                 None => self.solve(lift.clone())?,
@@ -101,7 +106,8 @@ impl Solver<'_> {
         }
         if solvable && !self.ring.sign(&leading(poly, y))?.within(Signs::NON_ZERO) {
             let mut lower = lift.clone();
-            lower.equations[place] = Poly::new(poly.terms().iter().filter(|term| term.0.degree(y) < top).cloned().collect()).into();
+            lower.equations[place] =
+                Poly::new(poly.terms().iter().filter(|term| term.0.degree(y) < top).cloned().collect()).into();
             lower.equations.push(leading(poly, y).into());
             self.solve(lower)?;
         }
@@ -125,8 +131,12 @@ fn leading(poly: &Poly, y: Gen) -> Poly {
 fn quadratic_roots(ring: &mut Ring, a: &Scalar, b: &Scalar, c: &Scalar) -> Result<Vec<Scalar>> {
     let twice = ring.product(&2.into(), a)?;
     let (square, half) = (ring.power(b, 2)?, ring.product(&twice, c)?);
-    let spread = ring.sum(&[square, half.negated(), half.negated()]).and_then(|discriminant| ring.sqrt(&discriminant))?;
-    [spread.clone(), spread.negated()].iter().map(|own| ring.difference(own, b).and_then(|top| ring.quotient(&top, &twice))).collect()
+    let spread =
+        ring.sum(&[square, half.negated(), half.negated()]).and_then(|discriminant| ring.sqrt(&discriminant))?;
+    [spread.clone(), spread.negated()]
+        .iter()
+        .map(|own| ring.difference(own, b).and_then(|top| ring.quotient(&top, &twice)))
+        .collect()
 }
 
 fn plain_values(ring: &mut Ring) -> Result<Vec<Scalar>> {
@@ -136,10 +146,16 @@ fn plain_values(ring: &mut Ring) -> Result<Vec<Scalar>> {
 }
 
 /// The piece's equations in an order that eliminates, so that as many as can be are linear in what is eliminated.
-fn triangular(session: &mut Session, facts: &Facts, piece: &[Scalar], eliminated: &[Gen]) -> Result<Option<Vec<Scalar>>> {
+fn triangular(
+    session: &mut Session,
+    facts: &Facts,
+    piece: &[Scalar],
+    eliminated: &[Gen],
+) -> Result<Option<Vec<Scalar>>> {
     let basis = unless_long(session, |session| {
         let atlas = Atlas::new(Ranking::Eliminating(eliminated.to_vec()));
-        let (mut search, mut case) = Search::new(session, &facts.towards(piece, &[]), Method::Ideal, atlas, ATTEMPTS[0].1)?;
+        let (mut search, mut case) =
+            Search::new(session, &facts.towards(piece, &[]), Method::Ideal, atlas, ATTEMPTS[0].1)?;
         let empty = search.explore(&mut case)?.is_some();
         (!empty).then(|| search.region(&case).map(|region| region.zeros)).transpose()
     })?;
@@ -153,7 +169,13 @@ struct Lifting {
 }
 
 impl Lifting {
-    fn cover(&mut self, session: &mut Session, mut facts: Facts, mut lifts: &[Lift], depth: usize) -> Result<Option<Derivation>> {
+    fn cover(
+        &mut self,
+        session: &mut Session,
+        mut facts: Facts,
+        mut lifts: &[Lift],
+        depth: usize,
+    ) -> Result<Option<Derivation>> {
         let mut steps = Vec::new();
         'lifts: while let Some((lift, others)) = lifts.split_first() {
             self.cases += 1;
@@ -166,8 +188,13 @@ impl Lifting {
             for condition in session.ring.open_conditions(&conditions)? {
                 // Where a weak inequality holds, these values serve; where a strict one fails, others must.
                 let (weak, (x, signs)) = (!condition.signs.within(Signs::NON_ZERO), strict(&condition));
-                let otherwise = |session: &mut Session, other| self.cover(session, other, if weak { lifts } else { others }, depth + 1);
-                let Some(step) = exclude(session, &mut facts, (if weak { x.negated() } else { x }, signs), otherwise)? else { return Ok(None) };
+                let otherwise = |session: &mut Session, other| {
+                    self.cover(session, other, if weak { lifts } else { others }, depth + 1)
+                };
+                let Some(step) = exclude(session, &mut facts, (if weak { x.negated() } else { x }, signs), otherwise)?
+                else {
+                    return Ok(None);
+                };
                 steps.push(step);
                 if weak {
                     lifts = others;
@@ -177,15 +204,22 @@ impl Lifting {
             for equation in &lift.equations {
                 if derive(session, &facts.towards(&[], &[vec![equation.clone()]]))?.is_none() {
                     let otherwise = |session: &mut Session, other| self.cover(session, other, lifts, depth + 1);
-                    let Some(step) = exclude(session, &mut facts, (equation.bare(), Signs::NON_ZERO), otherwise)? else { return Ok(None) };
+                    let Some(step) = exclude(session, &mut facts, (equation.bare(), Signs::NON_ZERO), otherwise)?
+                    else {
+                        return Ok(None);
+                    };
                     steps.push(step);
                     lifts = others;
                     continue 'lifts;
                 }
             }
-            let written = |(symbol, value): &(Gen, Scalar)| (session.ring.render_generator(*symbol).to_string(), session.ring.render(value));
+            let written = |(symbol, value): &(Gen, Scalar)| {
+                (session.ring.render_generator(*symbol).to_string(), session.ring.render(value))
+            };
             let (choice, mut chosen) = (Step::Choose(lift.values.iter().map(written).collect()), facts.clone());
-            if attempt(session.step(&mut chosen, &choice))?.is_some() && let Some(end) = derive(session, &chosen)? {
+            if attempt(session.step(&mut chosen, &choice))?.is_some()
+                && let Some(end) = derive(session, &chosen)?
+            {
                 return Ok(Some([steps, vec![choice], end].concat()));
             }
             lifts = others;
@@ -220,14 +254,24 @@ impl Judge<'_, '_> {
                     backward.push(steps);
                     continue;
                 }
-                Ok(None) => failure = Some(Fault::unproved("no formulas for the eliminated variables were found over all of the second set")),
+                Ok(None) => {
+                    failure = Some(Fault::unproved(
+                        "no formulas for the eliminated variables were found over all of the second set",
+                    ))
+                }
                 Err(fault) => failure = Some(fault),
             }
             lifting.open.push(Region { zeros: piece.clone(), known: Vec::new() });
             let everything = [self.mention(from.iter().chain(onto).flatten())?];
-            for (region, effort) in [Effort::Glance, Effort::Thorough].into_iter().flat_map(|e| lifting.open.iter().map(move |r| (r, e))) {
-                if let Some(mut point) = self.point_in(region, &everything, effort)? && let Some(proofs) = self.no_lift(from, eliminated, &point)? {
-                    point.retain(|name, _| self.session.symbols.get(name).is_none_or(|symbol| !eliminated.contains(symbol)));
+            for (region, effort) in
+                [Effort::Glance, Effort::Thorough].into_iter().flat_map(|e| lifting.open.iter().map(move |r| (r, e)))
+            {
+                if let Some(mut point) = self.point_in(region, &everything, effort)?
+                    && let Some(proofs) = self.no_lift(from, eliminated, &point)?
+                {
+                    point.retain(|name, _| {
+                        self.session.symbols.get(name).is_none_or(|symbol| !eliminated.contains(symbol))
+                    });
                     return Ok((Evidence::NoLift(proofs), Some(point)));
                 }
             }

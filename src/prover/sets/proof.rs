@@ -31,9 +31,16 @@ pub enum Reason {
     Given(Step),
     Lie(Label),
     /// The sum is the unit times this power of it.
-    Power { sum: Sum, unit: Poly, exponent: u32 },
+    Power {
+        sum: Sum,
+        unit: Poly,
+        exponent: u32,
+    },
     /// It is one of these terms, none negative, that make up the sum.
-    Square { sum: Rc<Sum>, terms: Range<Label> },
+    Square {
+        sum: Rc<Sum>,
+        terms: Range<Label>,
+    },
 }
 
 /// A combination of zeros.
@@ -83,10 +90,24 @@ pub enum Shape {
     /// The zeros that it uses include the equations of a piece of the goal.
     Reached,
     /// The sum is the unit times the powers of the cases' zeros. With no case, that is a contradiction.
-    Cases { sum: Sum, unit: Poly, cases: Vec<(Label, u32, Proof)> },
-    NonZero { case: Label, otherwise: Box<Proof>, rest: Box<Proof> },
+    Cases {
+        sum: Sum,
+        unit: Poly,
+        cases: Vec<(Label, u32, Proof)>,
+    },
+    NonZero {
+        case: Label,
+        otherwise: Box<Proof>,
+        rest: Box<Proof>,
+    },
     /// The zero is unit × (symbol − value).
-    Substitute { zero: Label, unit: Poly, symbol: String, value: Expr, rest: Box<Proof> },
+    Substitute {
+        zero: Label,
+        unit: Poly,
+        symbol: String,
+        value: Expr,
+        rest: Box<Proof>,
+    },
 }
 
 impl Proof {
@@ -164,7 +185,8 @@ impl Writer<'_> {
                     let factors = cases.iter().map(|case| Ok((self.zero(case.0)?, case.1))).collect::<Result<_>>()?;
                     let (combination, unit) = (self.combination(sum, &numbering)?, self.render(unit)?);
                     let earlier = cases.iter().take(cases.len().saturating_sub(1));
-                    let written = earlier.map(|case| self.write(&case.2, numbering.with(case.0))).collect::<Result<_>>()?;
+                    let written =
+                        earlier.map(|case| self.write(&case.2, numbering.with(case.0))).collect::<Result<_>>()?;
                     steps.push(Step::Product { combination, unit, factors, cases: written });
                     let Some((label, _, last)) = cases.last() else { return Ok(steps) };
                     numbering.add(*label);
@@ -178,7 +200,12 @@ impl Writer<'_> {
                 Shape::Substitute { zero, unit, symbol, value, rest } => {
                     let combination = self.combination(&Sum::multiple(*zero, Poly::one()), &numbering)?;
                     let gap = Expr::Sum(vec![Expr::name(symbol), Expr::Negate(Box::new(value.clone()))]);
-                    steps.push(Step::Product { combination, unit: self.render(unit)?, factors: vec![(gap, 1)], cases: Vec::new() });
+                    steps.push(Step::Product {
+                        combination,
+                        unit: self.render(unit)?,
+                        factors: vec![(gap, 1)],
+                        cases: Vec::new(),
+                    });
                     steps.push(Step::Substitute { symbol: symbol.clone(), value: value.clone() });
                     numbering.count += 1;
                     rest

@@ -83,7 +83,13 @@ pub type Outcome = Result<Option<Proof>>;
 
 impl<'s, 'a> Search<'s, 'a> {
     /// The search, and the case from which it starts.
-    pub fn new(session: &'s mut Session<'a>, facts: &Facts, method: Method, mut atlas: Atlas, work: usize) -> Result<(Self, Case)> {
+    pub fn new(
+        session: &'s mut Session<'a>,
+        facts: &Facts,
+        method: Method,
+        mut atlas: Atlas,
+        work: usize,
+    ) -> Result<(Self, Case)> {
         session.ring.known.clone_from(&facts.known);
         let speeds = facts.flow.iter().flatten().map(|speed| &speed.1);
         atlas.unroot(session, facts.zeros.iter().chain(facts.goal.iter().flatten()).chain(speeds))?;
@@ -104,7 +110,8 @@ impl<'s, 'a> Search<'s, 'a> {
             let piece = piece.iter().map(|equation| search.import(equation)).collect::<Result<_>>()?;
             search.goal.push(piece);
         }
-        let known = facts.zeros.iter().enumerate().map(|(number, zero)| search.add_fraction(zero, Reason::Known(number)));
+        let known =
+            facts.zeros.iter().enumerate().map(|(number, zero)| search.add_fraction(zero, Reason::Known(number)));
         let case = Case {
             pending: known.collect::<Result<_>>()?,
             basis: Basis::new(ORDER),
@@ -272,7 +279,8 @@ impl<'s, 'a> Search<'s, 'a> {
             factors = vec![(self.product(&factors)?, 1)];
         }
         if factors.len() > 1 || rewritten.is_some() {
-            let label = unchanged.unwrap_or_else(|| self.add(remainder, Reason::Power { sum, unit: Poly::one(), exponent: 1 }));
+            let label =
+                unchanged.unwrap_or_else(|| self.add(remainder, Reason::Power { sum, unit: Poly::one(), exponent: 1 }));
             case.unfactored.extend(rewritten.map(|_| label));
             case.products.push(Product { label, unit, factors });
             return Ok(None);
@@ -285,7 +293,11 @@ impl<'s, 'a> Search<'s, 'a> {
             return self.add_squares(case, Sum::multiple(label, multiplier), terms).map(|()| None);
         }
         let (head, coefficient) = ORDER.leading(&poly);
-        let core = if head.is_one() { coefficient } else { self.factors(&coefficient).and_then(|own| self.product(&own.1))? };
+        let core = if head.is_one() {
+            coefficient
+        } else {
+            self.factors(&coefficient).and_then(|own| self.product(&own.1))?
+        };
         if !start.is_some_and(|old| case.basis.replace(old, &poly, label, core.clone())) {
             let lost = ORDER.degree(&remainder) - ORDER.degree(&poly);
             case.basis.insert(&poly, label, core, sugar.saturating_sub(lost));
@@ -304,7 +316,9 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Not if the basis has since come to reduce the product, which is then taken in again, or has one of its factors.
     fn still_splits(&mut self, case: &mut Case, product: &Product) -> Result<bool> {
-        if product.factors.len() > 1 && !case.basis.reduce(&self.zeros[product.label].poly, &mut self.budget)?.trace.is_empty() {
+        if product.factors.len() > 1
+            && !case.basis.reduce(&self.zeros[product.label].poly, &mut self.budget)?.trace.is_empty()
+        {
             case.unfactored.retain(|&label| label != product.label);
             case.pending.push(product.label);
             return Ok(false);
@@ -332,9 +346,10 @@ impl<'s, 'a> Search<'s, 'a> {
             None => self.export(&self.zeros[label].poly.clone())?,
         };
         let Some(field) = &self.flow else { return Ok(()) };
-        
+
         let rate = self.session.lie(field, &zero)?;
-        let defined = self.method == Method::Discovery || self.session.ring.open_conditions(&rate.conditions)?.is_empty();
+        let defined =
+            self.method == Method::Discovery || self.session.ring.open_conditions(&rate.conditions)?.is_empty();
         self.budget.spend(4 * (zero.numerator.terms().len() * field.len() + rate.numerator.terms().len()))?;
         if defined && !rate.is_zero() {
             case.pending.push(self.add_fraction(&rate, Reason::Lie(label))?);
@@ -352,7 +367,8 @@ impl<'s, 'a> Search<'s, 'a> {
             }
             let mut equations = Vec::new();
             for equation in self.goal[place].clone().into_iter().filter(|equation| !equation.is_zero()) {
-                let same = |own: &Zero| own.poly.size() == equation.size() && own.poly.primitive() == equation.primitive();
+                let same =
+                    |own: &Zero| own.poly.size() == equation.size() && own.poly.primitive() == equation.primitive();
                 let known = case.basis.labels().find(|&label| same(&self.zeros[label]));
                 equations.push(match known {
                     Some(label) => label,

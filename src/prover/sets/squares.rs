@@ -53,7 +53,9 @@ impl Search<'_, '_> {
             }
         }
         for turn in [Poly::one(), -&Poly::one()] {
-            if let Some((unit, terms)) = self.complete_squares(&(poly * &turn), &unsigned)?.filter(|own| own.1.len() > 1) {
+            if let Some((unit, terms)) =
+                self.complete_squares(&(poly * &turn), &unsigned)?.filter(|own| own.1.len() > 1)
+            {
                 return Ok(Some((&unit * &turn, terms)));
             }
         }

@@ -16,7 +16,8 @@ impl Search<'_, '_> {
             let radical = matches!(self.session.ring.generator(generator), Generator::Root(_) | Generator::Abs(_));
             if radical || !case.facts.solved.is_empty() {
                 let simpler = self.session.simplify(&case.facts, &generator.into())?;
-                let gap = self.session.ring.difference(&generator.into(), &simpler).and_then(|gap| self.import(&gap))?;
+                let gap =
+                    self.session.ring.difference(&generator.into(), &simpler).and_then(|gap| self.import(&gap))?;
                 if !gap.is_zero() && !self.remainder(case, &gap)?.is_zero() {
                     let evident = Reason::Power { sum: Sum::Listed([].into()), unit: Poly::one(), exponent: 1 };
                     case.pending.push(self.add(gap, evident));
@@ -37,7 +38,9 @@ impl Search<'_, '_> {
     pub fn substitute(&mut self, case: &Case) -> Result<Option<Option<Proof>>> {
         let ring = &self.session.ring;
         let mut inside: Vec<Gen> = self.functions().into_iter().flat_map(|g| ring.unknowns_in(g)).copied().collect();
-        inside.retain(|&g| matches!(ring.generator(g), Generator::Symbol(_)) && case.facts.solved.iter().all(|own| own.0 != g));
+        inside.retain(|&g| {
+            matches!(ring.generator(g), Generator::Symbol(_)) && case.facts.solved.iter().all(|own| own.0 != g)
+        });
         ascending(&mut inside);
         let mut choices = Vec::new();
         for label in case.basis.labels().filter(|_| !inside.is_empty()) {
@@ -48,7 +51,8 @@ impl Search<'_, '_> {
         choices.sort_by_key(|choice| self.session.ring.unknowns(&choice.3).len());
         for (symbol, label, unit, value) in choices {
             let ring = &mut self.session.ring;
-            let (mut case, name, written) = (case.clone(), ring.render_generator(symbol).to_string(), ring.render(&value));
+            let (mut case, name, written) =
+                (case.clone(), ring.render_generator(symbol).to_string(), ring.render(&value));
             case.facts.zeros = vec![ring.difference(&symbol.into(), &value)?];
             let step = Step::Substitute { symbol: name.clone(), value: written.clone() };
             if attempt(self.session.step(&mut case.facts, &step))?.is_none() {
@@ -72,7 +76,8 @@ impl Search<'_, '_> {
             let rest = ring.multiply(&slope, &Scalar::from(symbol).numerator)?.plus(&poly.negated());
             let replaced = |g: &Gen| *g == symbol || case.facts.solved.iter().any(|solved| solved.0 == *g);
             let others = [ring.unknowns_of(&slope), ring.unknowns_of(&rest)].concat();
-            let simple = others.len() <= 1 || others.iter().all(|&g| inside.contains(&g) || self.session.is_parameter(g));
+            let simple =
+                others.len() <= 1 || others.iter().all(|&g| inside.contains(&g) || self.session.is_parameter(g));
             if simple && !others.iter().any(replaced) {
                 let unit = self.import(&slope.clone().into())?;
                 if self.factors(&unit)?.1.is_empty() {

@@ -25,7 +25,9 @@ impl Search<'_, '_> {
     /// The signs of a product, from those of its factors.
     pub fn factored_sign(&mut self, poly: &Poly) -> Result<Signs> {
         let (content, factors) = self.factored(poly);
-        factors.iter().try_fold(self.sign(&content)?, |all, (factor, e)| Ok(all.times(self.sign(factor)?.power((*e).into()))))
+        factors
+            .iter()
+            .try_fold(self.sign(&content)?, |all, (factor, e)| Ok(all.times(self.sign(factor)?.power((*e).into()))))
     }
 
     pub fn factored(&mut self, poly: &Poly) -> (Poly, Vec<(Poly, u32)>) {
@@ -71,7 +73,8 @@ impl Search<'_, '_> {
 
     /// The polynomials known not to be 0 that share a variable with the basis.
     fn known_units(&mut self, case: &Case) -> Result<Vec<Poly>> {
-        let (mut units, present): (_, BTreeSet<Var>) = (Vec::new(), self.basis(case).iter().flat_map(Poly::vars).collect());
+        let (mut units, present): (_, BTreeSet<Var>) =
+            (Vec::new(), self.basis(case).iter().flat_map(Poly::vars).collect());
         for known in case.facts.known.iter().filter(|known| known.signs.within(Signs::NON_ZERO)) {
             units.push(self.import(&known.poly.clone().into())?);
         }
@@ -106,7 +109,9 @@ impl Search<'_, '_> {
             let inverses = (0..).zip(units).map(|(k, unit)| &(unit * &auxiliary(k).into()) - &Poly::one());
             let all: Vec<_> = basis.iter().cloned().chain(inverses).collect();
             let order = Order { first_main: Var(0), first_eliminated: Var(u32::MAX) };
-            budget.attempt(RADICAL_WORK, |budget| groebner_basis(&all, order, budget)).is_some_and(|all| all == [Poly::one()])
+            budget
+                .attempt(RADICAL_WORK, |budget| groebner_basis(&all, order, budget))
+                .is_some_and(|all| all == [Poly::one()])
         };
         if units.is_empty() || !inconsistent(&units, &mut self.budget) {
             return Ok(None);
