@@ -4,9 +4,9 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::audit::Verdict;
-use crate::checker::Checked;
 use crate::checker::certificate::Certificate;
 use crate::pipeline::{self, Loaded};
+use crate::replay::Checked;
 use crate::report::model::{ClaimReport, Failure, FileReport, verdict_of};
 use crate::report::text::{self, Style};
 use crate::report::{Findings, Format, Status, certificate, diagnosis, value};

@@ -41,7 +41,6 @@ pub use cli::main as command_line;
 /// What the `anholon-check` program is made of. It is no part of the library's interface.
 #[doc(hidden)]
 pub mod standalone {
-    pub use crate::checker::check;
     pub use crate::checker::limits::CERTIFICATE_BYTES;
-    pub use crate::replay::{on_large_stack, read, show, summary};
+    pub use crate::replay::{check, on_large_stack, read, show, summary};
 }

@@ -9,10 +9,11 @@ use crate::checker::eval::Session;
 use crate::checker::expr::Expr;
 use crate::checker::fault::{Fault, FaultKind};
 use crate::checker::statement::{Assertion, Claim, Statement};
-use crate::checker::verdict::{Judgement, Truth};
-use crate::checker::{self, Checked};
+use crate::checker::verdict::Truth;
 use crate::prover::value::{Assistant, Question, question};
 use crate::prover::{self, diagnosis::Explanations};
+use crate::replay::judgement::Judgement;
+use crate::replay::{self, Checked};
 use crate::report::Status;
 use crate::report::certificate::differences;
 use crate::report::model::{ClaimReport, Correction, Diagnosis, Dimensions, Failure, FileReport, Finding};
@@ -50,7 +51,7 @@ pub fn audit(file: Loaded, timeout: Duration, progress: &(dyn Fn() + Sync)) -> R
     if certificate.statement != audit.statement {
         return Err(bug(&source.name, "its statement is not the file's"));
     }
-    let checked = checker::check(&certificate, None).map_err(|fault| bug(&source.name, fault))?;
+    let checked = replay::check(&certificate).map_err(|fault| bug(&source.name, fault))?;
     let mut results = Results {
         audit: &audit,
         remarks: &certificate.proof.remarks,
@@ -220,7 +221,7 @@ pub fn compute(file: Loaded, text: &str, timeout: Duration) -> Result<Value, Fai
 /// Replays a certificate, after comparing its statement with an audit file's if there is one.
 pub fn check(name: &str, text: &str, against: Option<&Loaded>) -> Result<(Certificate, Checked), Failure> {
     let rejected = |why: String| Failure::new(name, format!("rejected: {why}"), Status::Unexpected);
-    let certificate = crate::replay::read(text).map_err(|fault| Failure::new(name, fault.message, Status::Unusable))?;
+    let certificate = replay::read(text).map_err(|fault| Failure::new(name, fault.message, Status::Unusable))?;
     if let Some(file) = against {
         let places = differences(&certificate.statement, &file.audit.statement);
         if !places.is_empty() {
@@ -229,6 +230,6 @@ pub fn check(name: &str, text: &str, against: Option<&Loaded>) -> Result<(Certif
             return Err(failure);
         }
     }
-    let checked = checker::check(&certificate, None).map_err(|fault| rejected(fault.message))?;
+    let checked = replay::check(&certificate).map_err(|fault| rejected(fault.message))?;
     Ok((certificate, checked))
 }

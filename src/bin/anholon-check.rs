@@ -14,7 +14,7 @@ fn replay(path: &std::path::Path, shown: bool) -> Result<String, (u8, String)> {
     let file = std::fs::File::open(path).map(|file| file.take(CERTIFICATE_BYTES as u64 + 1));
     file.and_then(|mut file| file.read_to_string(&mut text)).map_err(|error| (2, error.to_string()))?;
     let certificate = read(&text).map_err(|fault| (2, fault.message))?;
-    let checked = check(&certificate, None).map_err(|fault| (1, format!("rejected: {fault}")))?;
+    let checked = check(&certificate).map_err(|fault| (1, format!("rejected: {fault}")))?;
     let statement = if shown { show(&certificate, &checked) } else { String::new() };
     Ok(format!("{statement}{}: accepted: {}\n", printable(&path.display().to_string()), summary(&checked)))
 }

@@ -88,8 +88,8 @@ records! {
         /// For an equality, or a property made of equalities. A component whose two sides have the same
         /// normal form needs no entry; the others are named by their position, from 0.
         Components {
-            #[serde(skip_serializing_if = "Option::is_none")]
-            computed: Option<Expr>,
+            #[serde(default, skip_serializing_if = "Vec::is_empty")]
+            computed: Vec<Expr>,
             #[serde(default, skip_serializing_if = "Vec::is_empty")]
             proved: Vec<(usize, Derivation)>,
             #[serde(default, skip_serializing_if = "Vec::is_empty")]

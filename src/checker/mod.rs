@@ -12,8 +12,6 @@ pub mod statement;
 pub mod theory;
 pub mod verdict;
 
-use std::time::Instant;
-
 use crate::checker::prelude::*;
 
 /// The names that all of the checker shares.
@@ -33,36 +31,30 @@ mod prelude {
     };
 }
 
-/// An accepted certificate.
-#[derive(Clone, Debug)]
-pub struct Checked {
-    /// For each claim of the statement, and then each remark, its verdict if it has one.
-    pub judgements: Vec<Option<Judgement>>,
-    /// The text of the theories' definitions that the verdicts rest on.
-    pub definitions: Vec<String>,
-    /// How many of the claims are the statement's.
-    pub stated: usize,
-}
-
-pub fn check(certificate: &Certificate, deadline: Option<Instant>) -> Result<Checked> {
-    let Certificate { format, statement, proof } = certificate;
+/// Accepts the certificate only if it accepts every entry, and passes each to `note` on the way. Gives the text
+/// of the theories' definitions that the verdicts rest on.
+pub fn check(
+    Certificate { format, statement, proof }: &Certificate,
+    mut note: impl FnMut(&mut Session, &Problem, &Entry, Ruling),
+) -> Result<Vec<String>> {
     ensure!(*format == FORMAT, invalid, "the format {format} is unknown");
-    let claims: Vec<_> = statement.claims.iter().chain(&proof.remarks).collect();
     let stated: HashSet<_> = statement.claims.iter().map(|claim| (&claim.id, claim.role)).collect();
     ensure!(stated.len() == statement.claims.len(), invalid, "two claims have the same id and role");
     ensure!(proof.remarks.iter().all(|own| own.role == Role::Diagnosis), invalid, "a remark is not a diagnosis");
-    let mut checked = Checked { judgements: vec![None; claims.len()], definitions: Vec::new(), stated: stated.len() };
     if proof.verdicts.is_empty() {
-        return Ok(checked);
+        return Ok(Vec::new());
     }
+    let mut unjudged: Vec<_> = statement.claims.iter().chain(&proof.remarks).map(Some).collect();
     let mut session = Session::new(statement, Ring::default())?;
-    (session.ring.meter.deadline, session.found) = (deadline, proof.found.clone());
+    session.found = proof.found.clone();
     session.take_hints(&proof.hints).during("the hints")?;
     for entry in &proof.verdicts {
-        let free = checked.judgements.get_mut(entry.claim).filter(|judgement| judgement.is_none());
-        let free = free.ok_or_else(|| Fault::unproved(format!("claim {} is unknown or judged twice", entry.claim)))?;
-        let judgement = session.pose(claims[entry.claim]).and_then(|problem| session.judge(&problem, entry));
-        *free = Some(judgement.during(format_args!("claim {:?}", claims[entry.claim].id))?);
+        let claim = unjudged.get_mut(entry.claim).and_then(Option::take);
+        let claim =
+            claim.ok_or_else(|| Fault::unproved(format!("claim {} is unknown or judged twice", entry.claim)))?;
+        let judged = session.pose(claim).and_then(|problem| Ok((session.rule(&problem, entry)?, problem)));
+        let (ruling, problem) = judged.during(format_args!("claim {:?}", claim.id))?;
+        note(&mut session, &problem, entry, ruling);
     }
-    Ok(Checked { definitions: session.used.into_values().map(Into::into).collect(), ..checked })
+    Ok(session.used.into_values().map(Into::into).collect())
 }

@@ -1,4 +1,4 @@
-//! What the checker concludes. Only this module's parent can make a `Judgement`.
+//! What the checker concludes. Only the checker can make a `Ruling`.
 
 use crate::checker::prelude::*;
 
@@ -9,38 +9,14 @@ pub enum Truth {
     Refuted,
 }
 
-/// A verdict that the checker has accepted.
+/// An entry was accepted: its verdict, conditions, points and computed values are all as it says.
 #[derive(Clone, Debug)]
-pub struct Judgement {
-    pub truth: Truth,
-    /// What the verdict needs beyond the assumptions and the claim's own `where`.
-    pub conditions: Vec<Expr>,
-    /// The names of the lemmas taken on trust.
+pub struct Ruling {
+    /// The verdict on each equation, but for those left open in a claim that another one refutes.
+    pub components: Vec<Option<Truth>>,
+    /// The lemmas taken on trust.
     pub lemmas: Vec<String>,
-    /// The value of the claim's quantity.
-    pub computed: Option<Expr>,
-    /// The components of an array claim, or of the conditions that make up a property.
-    pub components: Vec<Component>,
-    pub counterexample: Option<Counterexample>,
+    /// What goes wrong at the entry's point, if that refutes the claim.
+    pub reason: Option<&'static str>,
     pub(super) _sealed: (),
-}
-
-#[derive(Clone, Debug)]
-pub struct Component {
-    /// For a property, the condition that this component belongs to.
-    pub part: Option<String>,
-    pub index: Vec<i64>,
-    /// `None` for a component left open in a claim that another one refutes.
-    pub truth: Option<Truth>,
-    pub computed: Option<Expr>,
-    pub counterexample: Option<Counterexample>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Counterexample {
-    pub point: Point,
-    /// The printed and the computed value there, rounded.
-    pub values: Option<(f64, f64)>,
-    /// What goes wrong at the point, when it is more than that two values differ.
-    pub reason: Option<String>,
 }

@@ -61,25 +61,21 @@ pub fn decide(session: &mut Session, problem: &Problem, all: &Equalities, hint: 
         return Err(Fault::unproved(format!("the two sides{at} were not proved equal, and no point tells them apart")));
     }
     let verdict = if differ.is_empty() { Truth::Verified } else { Truth::Refuted };
-    let values: Vec<_> = match &all.quantity {
-        Some(quantity) => quantity.items.iter().collect(),
-        None => all.equations.iter().map(|equation| &equation.quantity).collect(),
-    };
+    let values: Vec<_> = all.equations.iter().map(|equation| &equation.quantity).collect();
     let terms: usize = values.iter().map(|value| value.numerator.terms().len()).sum();
     let needed = verdict == Truth::Refuted && all.quantity.is_some();
     let wanted = terms <= shown && (verdict == Truth::Refuted || all.quantity.is_some());
-    let computed = (needed || wanted).then(|| written(session, problem, &values)).transpose()?;
+    let computed = (needed || wanted).then(|| written(session, problem, &values)).transpose()?.unwrap_or_default();
     Ok(entry(verdict, Evidence::Components { computed, proved, differ }))
 }
 
-/// The checker takes the values in order, whatever their nesting.
-fn written(session: &mut Session, problem: &Problem, values: &[&Scalar]) -> Result<Expr> {
+fn written(session: &mut Session, problem: &Problem, values: &[&Scalar]) -> Result<Vec<Expr>> {
     let (mut all, mut factorings) = (Vec::new(), Factorings::default());
     for value in values {
         let value = session.simplify(&problem.facts, value)?;
         all.push(factorings.pretty(&mut session.ring, &value)?);
     }
-    Ok(crate::checker::parse::gather(all, Expr::Array))
+    Ok(all)
 }
 
 /// A quick look for a counterexample comes before the search for a derivation, unless `given` makes it slow.

@@ -21,7 +21,7 @@ use crate::checker::fault::{Fault, FaultKind, Result};
 use crate::checker::ring::Ring;
 use crate::checker::rules::problem::{Goal, Problem};
 use crate::checker::statement::{Claim, Statement};
-use crate::checker::verdict::Judgement;
+use crate::replay::judgement::Judgement;
 use bases::Arguments;
 use diagnosis::Explanations;
 

@@ -1,8 +1,10 @@
 //! What both programs need around the checker: reading a certificate, a deep stack, and the result as text.
 
+pub mod judgement;
 mod print;
 mod show;
 
+pub use self::judgement::{Checked, check};
 pub use self::show::{show, summary};
 use crate::checker::certificate::{Certificate, FORMAT};
 use crate::checker::fault::{Fault, Result, ensure};

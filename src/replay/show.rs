@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
-use crate::checker::Checked;
 use crate::checker::certificate::Certificate;
 use crate::checker::statement::{Assertion, Role};
 use crate::checker::verdict::Truth;
+use crate::replay::Checked;
 
 fn list(label: &str, items: impl IntoIterator<Item = impl Display>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();

@@ -7,7 +7,7 @@ use super::value::indexed;
 use super::{Findings, diagnosis};
 use crate::audit::Verdict;
 use crate::checker::expr::Expr;
-use crate::checker::verdict::Component;
+use crate::replay::judgement::Component;
 use crate::rewrite::entries;
 
 pub const METHOD: &str = "Each statement was recomputed from its system's defining data in exact arithmetic, \

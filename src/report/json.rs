@@ -12,7 +12,7 @@ use crate::audit::{Diagnostic, Verdict};
 use crate::checker::certificate::Point;
 use crate::checker::expr::Expr;
 use crate::checker::statement::Symbols;
-use crate::checker::verdict;
+use crate::replay::judgement;
 
 pub const FORMAT: u32 = 1;
 
@@ -228,7 +228,7 @@ fn claim<'a>(file: &FileReport, claim: &'a ClaimReport) -> Claim<'a> {
     }
 }
 
-fn component<'a>(claim: &str, component: &'a verdict::Component) -> Component<'a> {
+fn component<'a>(claim: &str, component: &'a judgement::Component) -> Component<'a> {
     let indices = component.index.iter().map(i64::to_string);
     Component {
         id: joined([claim.to_owned()].into_iter().chain(component.part.clone()).chain(indices), "."),
@@ -238,7 +238,7 @@ fn component<'a>(claim: &str, component: &'a verdict::Component) -> Component<'a
     }
 }
 
-fn counterexample(example: &verdict::Counterexample) -> Counterexample<'_> {
+fn counterexample(example: &judgement::Counterexample) -> Counterexample<'_> {
     let (printed, computed) = example.values.map(super::model::decimals).unzip();
     Counterexample { point: &example.point, printed, computed, reason: example.reason.as_deref() }
 }

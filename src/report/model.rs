@@ -9,8 +9,9 @@ use crate::audit::{Audit, Diagnostic, Verdict};
 use crate::checker::certificate::Certificate;
 use crate::checker::expr::{Expr, Relation::Equal};
 use crate::checker::statement::Assertion;
-use crate::checker::verdict::{Component, Counterexample, Judgement, Truth};
+use crate::checker::verdict::Truth;
 use crate::prover::diagnosis::Cause;
+use crate::replay::judgement::{Component, Counterexample, Judgement};
 
 pub const VERDICTS: [Verdict; 5] =
     [Verdict::Verified, Verdict::Refuted, Verdict::Undecided, Verdict::Invalid, Verdict::Unchecked];

@@ -8,7 +8,7 @@ use super::typeset::Typesetter;
 use crate::audit::Audit;
 use crate::checker::certificate::{Certificate, Found};
 use crate::checker::expr::Expr;
-use crate::checker::verdict::Judgement;
+use crate::replay::judgement::Judgement;
 
 #[derive(Debug)]
 pub struct Value {

@@ -220,7 +220,7 @@ impl<'a> Session<'a> {
         }
         ensure!(key == "frame", invalid, "this needs `{key}` under [system]");
         let place = place.unwrap_or_default().wrapping_sub(self.entries(key)?.len() + 1);
-        let found = self.found.get(&self.world.name).and_then(|found| found.frame.get(place).cloned());
+        let found = self.found.get(self.variant()).and_then(|found| found.frame.get(place).cloned());
         self.wants_frame = found.is_none();
         self.evaluate(&found.ok_or_else(|| Fault::unproved("the proof does not complete the frame"))?, &Env::PROOF)
     }

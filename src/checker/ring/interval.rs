@@ -1,17 +1,17 @@
 //! Rigorous enclosures of constants. They prove strict inequalities, and nothing else.
 
 use num_bigint::BigInt;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{Signed, Zero};
 
 use crate::checker::prelude::*;
 
-const PRECISIONS: [u64; 3] = [128, 512, 2048];
+pub const PRECISIONS: [u64; 3] = [128, 512, 2048];
 
 /// The numbers within `radius` of `middle`, both in units of 2^−precision.
 #[derive(Clone)]
-struct Ball {
-    middle: BigInt,
-    radius: BigInt,
+pub struct Ball {
+    pub middle: BigInt,
+    pub radius: BigInt,
 }
 
 impl Ball {
@@ -154,7 +154,7 @@ impl Encloser<'_> {
 }
 
 impl Ring {
-    fn enclose(&self, x: &Scalar, precision: u64) -> Option<Ball> {
+    pub fn enclose(&self, x: &Scalar, precision: u64) -> Option<Ball> {
         Encloser { ring: self, precision, generators: FxHashMap::default() }.scalar(x)
     }
 
@@ -171,13 +171,5 @@ impl Ring {
             }
         }
         Ok(Signs::ANY)
-    }
-
-    /// A constant's value, for display only.
-    pub fn approximate(&self, x: &Scalar) -> Option<f64> {
-        let sharp = |ball: &Ball| x.is_zero() || ball.middle.bits() > ball.radius.bits() + 53;
-        let (ball, precision) = PRECISIONS.into_iter().find_map(|p| self.enclose(x, p).filter(sharp).zip(Some(p)))?;
-        let dropped = ball.middle.bits().saturating_sub(64);
-        Some((ball.middle >> dropped).to_f64()? * (dropped as f64 - precision as f64).exp2())
     }
 }

@@ -8,7 +8,7 @@ mod calculus;
 mod elementary;
 mod factors;
 pub mod integer;
-mod interval;
+pub mod interval;
 pub mod poly;
 mod scalar;
 mod sign;

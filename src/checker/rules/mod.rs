@@ -10,32 +10,29 @@ use crate::checker::prelude::*;
 const UNIQUENESS: &str = "uniqueness for ordinary differential equations";
 const DENSE_TIMES: &str = "a closed condition that holds at a dense set of times holds at all";
 
-type Proved<'e> = (Option<&'e Expr>, &'e [(usize, Derivation)]);
-
-/// The items of nested arrays, in order.
-fn leaves(formula: &Expr) -> Vec<&Expr> {
-    if let Expr::Array(items) = formula { items.iter().flat_map(leaves).collect() } else { vec![formula] }
-}
-
-fn nested(shape: &[usize], leaves: &[&Expr]) -> Expr {
-    let Some((size, inner)) = shape.split_first() else { return leaves[0].clone() };
-    Expr::Array(leaves.chunks(leaves.len() / size).map(|row| nested(inner, row)).collect())
-}
+/// The components that are proved, and those that differ.
+type Marks<'e> = (&'e [(usize, Derivation)], &'e [(usize, Point)]);
 
 impl Session<'_> {
-    pub fn judge(&mut self, problem: &Problem, entry: &Entry) -> Result<Judgement> {
+    pub fn rule(&mut self, problem: &Problem, entry: &Entry) -> Result<Ruling> {
         let mut site = self.site(problem, &entry.point).during("the witness")?;
         let mut facts = problem.facts.clone();
         self.advance(&mut facts, &entry.prelude).during("the prelude")?;
         self.compare_conditions(problem, &entry.conditions).during("the conditions")?;
-        let (conditions, (lemmas, computed, components, counterexample)) =
-            (entry.conditions.clone(), Default::default());
-        let mut judgement =
-            Judgement { truth: entry.verdict, conditions, lemmas, computed, components, counterexample, _sealed: () };
+        let (mut components, mut lemmas) = (Vec::new(), Vec::new());
         let reason = match (&problem.goal, &entry.evidence, entry.verdict) {
-            (Goal::Equal(all), Evidence::Components { computed, proved, differ }, _) => {
-                self.prove(all, &facts, (computed.as_ref(), proved), &mut judgement)?;
-                return self.refute(problem, all, differ, &mut judgement).map(|()| judgement);
+            (Goal::Equal(all), Evidence::Components { computed, proved, differ }, verdict) => {
+                self.compare_values(all, &facts, computed)?;
+                (components, lemmas) = (self.mark(problem, all, &facts, (proved, differ))?, all.lemmas.clone());
+                if verdict == Truth::Verified {
+                    let open = components.iter().position(|&own| own != Some(Truth::Verified));
+                    ensure!(open.is_none(), unproved, "component {} is not proved", open.unwrap_or_default());
+                    ensure!(!all.regular.iter().any(Scalar::is_zero), unproved, "a determinant is identically 0");
+                } else {
+                    ensure!(!differ.is_empty() && !all.sufficient, unproved, "nothing refutes the claim");
+                    ensure!(!computed.is_empty() || all.quantity.is_none(), unproved, "the computed value is missing");
+                }
+                None
             }
             (Goal::Equal(all), Evidence::Point, Truth::Refuted) if !all.sufficient => {
                 ensure!(all.regular.iter().any(Scalar::is_zero), unproved, "no determinant is identically 0");
@@ -56,14 +53,12 @@ impl Session<'_> {
             (Goal::NonZero(values), Evidence::Point, Truth::Refuted) => self.vanishes(values, &site).map(Some)?,
             (goal, ..) => {
                 let maximal = matches!(goal, Goal::Largest(..)) || !entry.sets.is_empty();
-                judgement.lemmas.extend((maximal || matches!(goal, Goal::Invariant(..))).then(|| UNIQUENESS.into()));
-                judgement.lemmas.extend(maximal.then(|| DENSE_TIMES.into()));
+                lemmas.extend((maximal || matches!(goal, Goal::Invariant(..))).then(|| UNIQUENESS.into()));
+                lemmas.extend(maximal.then(|| DENSE_TIMES.into()));
                 self.judge_sets(goal, &facts, entry, &mut site)?
             }
         };
-        let at_point =
-            |why: &str| Counterexample { point: entry.point.clone(), values: None, reason: Some(why.into()) };
-        Ok(Judgement { counterexample: reason.map(at_point), ..judgement })
+        Ok(Ruling { components, lemmas, reason, _sealed: () })
     }
 
     /// The listed conditions must neither leave out a condition of the formulas nor add one.
@@ -82,69 +77,31 @@ impl Session<'_> {
         self.ring.admit(&stated).during("one is added")
     }
 
-    /// Checks the computed values, and marks the components that are proved.
-    fn prove(
-        &mut self,
-        all: &Equalities,
-        facts: &Facts,
-        (computed, proved): Proved,
-        own: &mut Judgement,
-    ) -> Result<()> {
-        let size = all.quantity.as_ref().map_or(all.equations.len(), |quantity| quantity.items.len());
-        let claimed = computed.map(leaves);
-        ensure!(claimed.as_ref().is_none_or(|leaves| leaves.len() == size), unproved, "`computed` has the wrong size");
-        for (place, equation) in all.equations.iter().enumerate() {
-            let position = if all.quantity.is_some() { equation.position } else { place };
-            let computed = claimed.as_ref().map(|leaves| leaves[position].clone());
-            if let Some(computed) = &computed {
-                let gap = self.hint(facts, computed).and_then(|own| self.ring.difference(&own, &equation.quantity))?;
-                ensure!(self.is_known_zero(facts, &gap)?, unproved, "`computed` is not the value of component {place}");
-            }
-            let truth = self.is_known_zero(facts, &equation.gap)?.then_some(Truth::Verified);
-            let (part, index) = (equation.part.clone(), equation.index.clone());
-            own.components.push(Component { part, index, truth, computed, counterexample: None });
+    /// If there are computed values, each is its component of the quantity.
+    fn compare_values(&mut self, all: &Equalities, facts: &Facts, computed: &[Expr]) -> Result<()> {
+        ensure!([0, all.equations.len()].contains(&computed.len()), unproved, "`computed` has the wrong size");
+        for (place, (equation, computed)) in all.equations.iter().zip(computed).enumerate() {
+            let gap = self.hint(facts, computed).and_then(|own| self.ring.difference(&own, &equation.quantity))?;
+            ensure!(self.is_known_zero(facts, &gap)?, unproved, "`computed` is not the value of component {place}");
         }
-        for (place, steps) in proved {
-            let gap = all.equations.get(*place).ok_or_else(|| Fault::unproved("no such component"))?.gap.clone();
-            self.derive(facts.towards(&[], &[vec![gap]]), steps).during(format_args!("component {place}"))?;
-            own.components[*place].truth = Some(Truth::Verified);
-        }
-        let shape = all.quantity.as_ref().filter(|_| size == all.equations.len()).map(Value::shape);
-        own.computed = shape.zip(claimed).map(|(shape, leaves)| nested(&shape, &leaves));
         Ok(())
     }
 
-    /// Marks the components that differ. The verdict must then follow from the marks.
-    fn refute(
-        &mut self,
-        problem: &Problem,
-        all: &Equalities,
-        differ: &[(usize, Point)],
-        own: &mut Judgement,
-    ) -> Result<()> {
-        for (place, point) in differ {
-            let equation = all.equations.get(*place).ok_or_else(|| Fault::unproved("no such component"))?;
+    fn mark(&mut self, problem: &Problem, all: &Equalities, facts: &Facts, marks: Marks) -> Result<Vec<Option<Truth>>> {
+        let evident = |own: &Equation| Ok(self.is_known_zero(facts, &own.gap)?.then_some(Truth::Verified));
+        let mut truths = all.equations.iter().map(evident).collect::<Result<Vec<_>>>()?;
+        let gap = |k: usize| all.equations.get(k).map(|own| &own.gap).ok_or(Fault::unproved("no such component"));
+        for (place, steps) in marks.0 {
+            let goal = [vec![gap(*place)?.clone()]];
+            self.derive(facts.towards(&[], &goal), steps).during(format_args!("component {place}"))?;
+            truths[*place] = Some(Truth::Verified);
+        }
+        for (place, point) in marks.1 {
             let site = &mut self.site(problem, point).during(format_args!("component {place}"))?;
-            ensure!(self.is_non_zero_at(site, &equation.gap)?, unproved, "component {place} may agree at its point");
-            let (a, b) = (self.value_at(site, &equation.printed)?, self.value_at(site, &equation.quantity)?);
-            let values = self.ring.approximate(&a).zip(self.ring.approximate(&b));
-            let example = Counterexample { point: point.clone(), values, reason: None };
-            own.counterexample.get_or_insert_with(|| example.clone());
-            (own.components[*place].truth, own.components[*place].counterexample) =
-                (Some(Truth::Refuted), Some(example));
+            ensure!(self.is_non_zero_at(site, gap(*place)?)?, unproved, "component {place} may agree at its point");
+            truths[*place] = Some(Truth::Refuted);
         }
-        if own.truth == Truth::Verified {
-            let open = own.components.iter().position(|component| component.truth != Some(Truth::Verified));
-            ensure!(open.is_none(), unproved, "component {} is not proved", open.unwrap_or_default());
-            ensure!(!all.regular.iter().any(Scalar::is_zero), unproved, "a determinant is identically 0");
-        } else {
-            ensure!(!differ.is_empty() && !all.sufficient, unproved, "nothing refutes the claim");
-            let valued = own.components[0].computed.is_some() || all.quantity.is_none();
-            ensure!(valued, unproved, "a refutation needs the computed value");
-        }
-        own.components.retain(|_| all.quantity.as_ref().is_none_or(|quantity| !quantity.axes.is_empty()));
-        own.lemmas.clone_from(&all.lemmas);
-        Ok(())
+        Ok(truths)
     }
 
     /// With the point's parameters and functions, the values are 0 wherever they are defined.

@@ -37,8 +37,6 @@ pub struct Equalities {
 pub struct Equation {
     pub part: Option<String>,
     pub index: Vec<i64>,
-    /// Its place in the quantity.
-    pub position: usize,
     pub quantity: Scalar,
     pub printed: Scalar,
     pub gap: Scalar,
@@ -132,7 +130,7 @@ impl<'a> Session<'a> {
         let equation = |(position, (own, printed)): (usize, (&Scalar, &Scalar))| {
             let (gap, index) = (self.ring.difference(own, printed)?, indices_at(&quantity.axes, position).to_vec());
             let (part, quantity, printed) = (part.map(Into::into), own.clone(), printed.clone());
-            Ok(Equation { part, index, position, quantity, printed, gap })
+            Ok(Equation { part, index, quantity, printed, gap })
         };
         quantity.items.iter().zip(printed.iter().cycle()).enumerate().map(equation).collect()
     }

@@ -11,8 +11,9 @@ use crate::checker::limits::CLAIM_WORK;
 use crate::checker::parse::gather;
 use crate::checker::rules::problem::{Goal, Problem};
 use crate::checker::statement::{Claim, Role};
-use crate::checker::verdict::{Judgement, Truth};
+use crate::checker::verdict::Truth;
 use crate::prover::Prover;
+use crate::replay::judgement::Judgement;
 
 /// The work allowed for trying one formula, such as a neighbouring component.
 const TRIAL_WORK: usize = 5_000_000;
