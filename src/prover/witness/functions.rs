@@ -8,11 +8,15 @@ use super::Demands;
 use super::sample::Dice;
 use crate::checker::eval::Session;
 use crate::checker::fault::Result;
-use crate::checker::ring::poly::{Gen, Monomial, Poly};
+use crate::checker::ring::poly::{Gen, Monomial, Poly, Term};
 use crate::checker::ring::{Generator, Ring, Scalar, Substitution};
+use crate::checker::rules::facts::attempt;
+use crate::prover::primitive::antiderivative;
 
 /// With more unknown coefficients than this, only some of the monomials are used.
 const COEFFICIENTS: usize = 60;
+/// A `given` equation with more terms than this is not integrated.
+const SOLVED_TERMS: usize = 40;
 
 /// The orders of the derivatives of each function that occur.
 fn occurring(ring: &Ring, unknowns: impl Iterator<Item = Gen>) -> BTreeMap<String, BTreeSet<Vec<usize>>> {
@@ -52,6 +56,49 @@ fn shapes(
     Ok(shapes)
 }
 
+/// The terms of what solves a `given` equation for this function when its other derivatives and the other
+/// functions are taken to be 0: an integral for f_x = g, and an exponential for f_x = g·f.
+fn solutions(session: &mut Session, function: &str, given: &[Scalar]) -> Result<Vec<Scalar>> {
+    let (variables, ring) = (session.variables(), &mut session.ring);
+    let usual = ring.functions[function].clone();
+    let mut all = Vec::new();
+    for equation in given.iter().filter(|equation| equation.numerator.terms().len() <= SOLVED_TERMS) {
+        let is_jet = |g: &Gen| matches!(ring.generator(*g), Generator::Jet { .. });
+        let jets: Vec<_> = equation.numerator.generators().into_iter().filter(is_jet).collect();
+        let without_jets = |poly: Poly| {
+            let is_plain = |term: &&Term| jets.iter().all(|&jet| term.0.degree(jet) == 0);
+            Scalar::from(Poly::new(poly.terms().iter().filter(is_plain).cloned().collect()))
+        };
+        let own_jets = jets.iter().filter_map(|&jet| match ring.generator(jet) {
+            Generator::Jet { function: name, orders, .. } if name == function => {
+                Some((orders.clone(), without_jets(equation.numerator.partial(jet))))
+            }
+            _ => None,
+        });
+        let own_jets: Vec<_> = own_jets.filter(|own| !own.1.is_zero()).collect();
+        let undifferentiated = own_jets.iter().find(|own| own.0.iter().all(|&order| order == 0));
+        for (orders, weight) in &own_jets {
+            let integral = |ring: &mut Ring, top: &Scalar| -> Result<Option<Scalar>> {
+                let mut value = Some(ring.quotient(&top.negated(), weight)?);
+                for x in usual.iter().zip(orders).flat_map(|(&x, &order)| std::iter::repeat_n(x, order)) {
+                    value = value.map_or(Ok(None), |value| antiderivative(ring, &value, x))?;
+                }
+                Ok(value)
+            };
+            if let Some(forced) = integral(ring, &without_jets(equation.numerator.clone()))? {
+                all.extend(ring.atoms(&forced)?.into_iter().map(|term| term.1));
+            }
+            if let Some((_, growth)) = undifferentiated.filter(|_| orders.iter().sum::<usize>() == 1)
+                && let Some(exponent) = integral(ring, growth)?
+            {
+                all.push(ring.exp(&exponent)?.bare());
+            }
+        }
+    }
+    all.retain(|x| ring.unknowns(x).iter().all(|g| usual.contains(g) || !variables.contains(g)));
+    Ok(all)
+}
+
 /// Replaces every function in the demands. Each `given` becomes equations on the coefficients and parameters.
 pub fn choose(
     session: &mut Session,
@@ -60,6 +107,11 @@ pub fn choose(
     mut chosen: FxHashMap<String, Scalar>,
     dice: &Dice,
 ) -> Result<()> {
+    let mut solved = BTreeMap::new();
+    for function in occurring(&session.ring, given.iter().flat_map(|x| session.ring.unknowns(x))).into_keys() {
+        let terms = if dice.round > 0 { attempt(solutions(session, &function, given))? } else { None };
+        solved.insert(function, terms.unwrap_or_default());
+    }
     let variables = session.variables();
     let ring = &mut session.ring;
     let in_equations = occurring(ring, given.iter().chain(&demands.zeros).flat_map(|x| ring.unknowns(x)));
@@ -75,7 +127,11 @@ pub fn choose(
         }
         let (usual, bound) = (ring.functions[function].clone(), in_equations.contains_key(function));
         let mut terms = Vec::new();
-        for shape in shapes(ring, &usual, orders, dice.round, bound)? {
+        let mut shapes = shapes(ring, &usual, orders, dice.round, bound)?;
+        for shape in solved.remove(function).unwrap_or_default() {
+            shapes.extend((!shapes.contains(&shape)).then_some(shape));
+        }
+        for shape in shapes {
             let weight = if bound && dice.below(bound_shapes) < COEFFICIENTS && dice.round > 0 {
                 coefficients += 1;
                 ring.intern(Generator::Symbol(format!("_c{coefficients}")))?.into()
