@@ -197,7 +197,8 @@ pub fn compute(file: Loaded, text: &str, timeout: Duration) -> Result<Value, Fai
     };
     let expression = audit.read(text).map_err(|diagnostic| in_expression(diagnostic, Status::Unusable))?;
     let deadline = deadline(timeout);
-    let Question { statement, added } = question(&audit.statement, &expression, deadline).map_err(failure)?;
+    let asked = prover::primitive::with_lagrangians(&audit.statement, &expression, deadline).map_err(failure)?;
+    let Question { statement, added } = question(&audit.statement, &asked, deadline).map_err(failure)?;
     let (proof, judgement) = judge_with_advice(&statement, deadline).map_err(failure)?;
     let mut judgement = judgement.map_err(|fault| match fault.kind {
         FaultKind::Limit => failure(fault),
@@ -205,9 +206,9 @@ pub fn compute(file: Loaded, text: &str, timeout: Duration) -> Result<Value, Fai
     })?;
     let valued = match &statement.claims[0].asserts {
         _ if judgement.truth != Truth::Verified => None,
-        Assertion::Equal { quantity, .. } if *quantity == expression => judgement.computed.take().zip(Some(false)),
+        Assertion::Equal { quantity, .. } if *quantity == asked => judgement.computed.take().zip(Some(false)),
         Assertion::Holds(property) => match property.as_call() {
-            Some(("same_set", [asked, set])) if *asked == expression => Some((set.clone(), true)),
+            Some(("same_set", [left, set])) if *left == asked => Some((set.clone(), true)),
             _ => None,
         },
         Assertion::Equal { .. } => None,

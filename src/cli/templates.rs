@@ -19,6 +19,7 @@ macro_rules! templates {
 /// A line for each file of examples/. The first is the default.
 const TEMPLATES: &[Template] = templates! {
     "identities" => "Plain identities, with no system",
+    "inverse-problem" => "Whether a system is variational, and its Lagrangian",
 };
 
 impl Default for Template {

@@ -7,6 +7,7 @@ pub mod diagnosis;
 mod equalities;
 mod frame;
 mod pretty;
+pub mod primitive;
 mod render;
 mod sets;
 pub mod value;

@@ -4,6 +4,7 @@
 mod cli;
 mod diagnosis;
 mod draft;
+mod inverse;
 mod papers;
 mod reading;
 mod sets;

@@ -75,7 +75,8 @@ fn coefficients(
         let part = |varying| Monomial::new(monomial.powers().filter(|own| varies(ring, own.0, variables) == varying));
         groups.entry(part(true)).or_default().push((part(false), number.clone()));
     }
-    let share = |(monomial, terms)| Ok((monomial, ring.cancel(Scalar { numerator: Poly::new(terms), ..fixed.clone() })?));
+    let share =
+        |(monomial, terms)| Ok((monomial, ring.cancel(Scalar { numerator: Poly::new(terms), ..fixed.clone() })?));
     groups.into_iter().map(share).collect()
 }
 

@@ -77,7 +77,8 @@ fn of_system(session: &mut Session) -> Result<Expr> {
 
 /// A quantity of the theory, in a form that a symbol or a bare definition of the same name does not hide.
 fn built_in(session: &Session, name: &str) -> Result<Expr> {
-    let is_built_in = |form: &Expr| session.definition(form, &Env::USER).is_some_and(|own| own.0.scope == Scope::Theory);
+    let is_built_in =
+        |form: &Expr| session.definition(form, &Env::USER).is_some_and(|own| own.0.scope == Scope::Theory);
     let form = [Expr::name(name), Expr::call(name, [])].into_iter().find(is_built_in);
     form.ok_or_else(|| Fault::invalid(format!("this needs the built-in `{name}`, which the file hides")))
 }

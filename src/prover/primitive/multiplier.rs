@@ -67,7 +67,8 @@ pub fn search(session: &mut Session) -> Result<Vec<Scalar>> {
         }
         monomials = higher;
     }
-    let about_time = if session.lists["time"].is_empty() { "declare `time` to allow one that depends on it, " } else { "" };
+    let about_time =
+        if session.lists["time"].is_empty() { "declare `time` to allow one that depends on it, " } else { "" };
     Err(Fault::unproved(format!(
         "no multiplier was found, which does not show that there is none; {about_time}give `multiplier` or `momenta`, \
          or claim `no_regular_multiplier`"
@@ -143,7 +144,11 @@ impl System {
                     false => ring.product(function, &unit.phi[place])?,
                 });
                 for k in 0..j {
-                    row.push(minor(ring, [&slopes[k], &unit.entries[place]], [&slopes[j], &unit.entries[i * size + k]])?);
+                    row.push(minor(
+                        ring,
+                        [&slopes[k], &unit.entries[place]],
+                        [&slopes[j], &unit.entries[i * size + k]],
+                    )?);
                 }
             }
             rows.push(row);
@@ -200,7 +205,9 @@ impl System {
         if self.events.len() > self.v.len() {
             form.insert(0, rest.bare());
         }
-        if form.iter().flat_map(|own| ring.unknowns(own)).any(|g| self.v.contains(&g)) || !is_closed(ring, &form, &self.events)? {
+        if form.iter().flat_map(|own| ring.unknowns(own)).any(|g| self.v.contains(&g))
+            || !is_closed(ring, &form, &self.events)?
+        {
             return Err(Fault::unproved("the rate is not a total derivative"));
         }
         let weight = primitive(ring, &form, &self.events).and_then(|exponent| ring.exp(&exponent))?;
