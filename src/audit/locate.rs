@@ -27,7 +27,9 @@ impl Audit {
     /// The characters to blame for a fault met in judging the statement's claim at this position.
     pub fn locate(&self, claim: usize, fault: &Fault) -> Span {
         let sources = &self.sources;
-        let Some(&place) = sources.claims.get(claim) else { return 0..0 };
+        let Some(&place) = sources.claims.get(claim) else {
+            return fault.origin.as_ref().and_then(|origin| sources.locate_origin(origin, &[], fault)).unwrap_or(0..0);
+        };
         let (role, own) = (self.statement.claims[claim].role, &self.claims[place]);
         let second = own.follows_from.as_deref().filter(|_| role == Role::GivenPrinted);
         let variants: Vec<&str> = second.into_iter().chain(own.variant.as_deref()).collect();

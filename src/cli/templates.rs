@@ -20,6 +20,10 @@ macro_rules! templates {
 const TEMPLATES: &[Template] = templates! {
     "identities" => "Plain identities, with no system",
     "inverse-problem" => "Whether a system is variational, and its Lagrangian",
+    "riemannian" => "A metric of any signature, and its curvature",
+    "nonholonomic" => "A kinetic energy with linear constraints, its connection and its motion",
+    "wagner" => "The Wagner tensor, in a frame that is found",
+    "theorem" => "Claims about arbitrary functions",
 };
 
 impl Default for Template {

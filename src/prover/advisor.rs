@@ -34,10 +34,7 @@ pub fn factors(poly: &Poly) -> Vec<(Poly, u32)> {
     powers.iter().map(|(factor, exponent)| (from_algebra(factor).primitive(), *exponent)).collect()
 }
 
-/// The factors of a polynomial that has several.
+/// A lone factor is advice too: a replay must know it as early as the search did, to split later ones alike.
 fn advise(poly: &Poly) -> Vec<Poly> {
-    match &factors(poly)[..] {
-        [(_, 1)] => Vec::new(),
-        several => several.iter().map(|power| power.0.clone()).collect(),
-    }
+    factors(poly).into_iter().map(|power| power.0).collect()
 }

@@ -1,5 +1,7 @@
 //! Choosing the angles and the exponents of which all the others are integer combinations.
 
+use super::frame;
+use crate::checker::certificate::Hints;
 use crate::checker::eval::{Env, Session};
 use crate::checker::expr::Expr;
 use crate::checker::fault::Result;
@@ -81,7 +83,29 @@ fn formulas(statement: &Statement) -> Vec<&Expr> {
     all
 }
 
+/// A new session on the same statement, with the same deadline.
+pub fn scratch<'a>(session: &Session<'a>) -> Result<Session<'a>> {
+    let mut ring = Ring::default();
+    (ring.advisor, ring.meter.deadline) = (session.ring.advisor, session.ring.meter.deadline);
+    Session::new(session.statement, ring)
+}
+
+/// A basis of bare symbols is left out, since the ring takes each symbol as a unit by itself.
+pub fn hints(ring: &Ring, angles: &[Scalar], exponents: &[Scalar]) -> Hints {
+    let [angles, exponents] = [angles, exponents].map(|all| {
+        let needed = all.iter().any(|unit| unit.as_generator().is_none());
+        all.iter().filter(|_| needed).map(|unit| ring.render(unit)).collect()
+    });
+    Hints { angles, exponents, factors: Vec::new() }
+}
+
+/// The choice is made in a session of its own, so that no sine is left over from before it.
 pub fn choose(session: &mut Session, also: &Arguments) -> Result<()> {
+    let hints = bases(&mut scratch(session)?, also)?;
+    session.take_hints(&hints)
+}
+
+fn bases(session: &mut Session, also: &Arguments) -> Result<Hints> {
     let mut arguments = also.clone();
     formulas(session.statement).into_iter().for_each(|formula| arguments.collect(formula));
     // A fault here is met again in the claim that it belongs to.
@@ -97,8 +121,11 @@ pub fn choose(session: &mut Session, also: &Arguments) -> Result<()> {
     let angles = without(ring, angles, |g, below| *g == Generator::Pi && 12 % below == 0);
     let exponents = without(ring, exponents, |g, below| matches!(g, Generator::Log(_)) && below <= 2);
     ring.angles = angles.and_then(|angles| basis(ring, angles)).unwrap_or_default();
-    ring.exponents = exponents.and_then(|exponents| basis(ring, exponents)).unwrap_or_default();
-    attempt(ring.meter.spend(0)).map(drop)
+    let exponents = exponents.and_then(|exponents| basis(ring, exponents)).unwrap_or_default();
+    let written = ring.angles.clone();
+    let angles = frame::angles::relative(session).ok().flatten().unwrap_or(written);
+    attempt(session.ring.meter.spend(0))?;
+    Ok(hints(&session.ring, &angles, &exponents))
 }
 
 fn without(ring: &mut Ring, all: Vec<Scalar>, is_exact: fn(&Generator, i64) -> bool) -> Result<Vec<Scalar>> {
@@ -139,9 +166,24 @@ fn coordinates(ring: &mut Ring, units: &[Unit], x: &Scalar) -> Result<(Vec<Scala
     Ok((all, rest))
 }
 
+/// The two terms of each argument that has a mirror image among the others, as `theta + phi` has in `theta - phi`.
+fn mirrored_terms(ring: &mut Ring, arguments: &[Scalar]) -> Result<Vec<Scalar>> {
+    let mut terms = Vec::new();
+    for x in arguments {
+        let [(a, u), (b, v)] = &ring.atoms(x)?[..] else { continue };
+        let both = [ring.product(a, u)?.bare(), ring.product(b, v)?.bare()];
+        let image = ring.difference(&both[0], &both[1])?;
+        if arguments.contains(&image) || arguments.contains(&image.negated()) {
+            terms.extend(both);
+        }
+    }
+    Ok(terms)
+}
+
 /// The shortest arguments become units as they are written, so `psi - alpha` stays one angle unless both of
 /// its terms occur alone. Each unit is then scaled to the greatest common divisor of its multiples.
 fn basis(ring: &mut Ring, mut arguments: Vec<Scalar>) -> Result<Vec<Scalar>> {
+    arguments.extend(mirrored_terms(ring, &arguments)?);
     arguments.sort_by_key(|x| x.numerator.terms().len());
     let (mut units, mut seen) = (Vec::<Unit>::new(), Vec::new());
     for x in &arguments {
@@ -169,9 +211,6 @@ fn basis(ring: &mut Ring, mut arguments: Vec<Scalar>) -> Result<Vec<Scalar>> {
         let negative = unit.vector.numerator.terms().iter().all(|term| term.1.is_negative());
         let scale = ring.ratio(if negative { top.negated() } else { top }, bottom)?;
         basis.push(ring.product(&scale, &unit.vector)?.bare());
-    }
-    if basis.iter().all(|unit| unit.as_generator().is_some()) {
-        basis.clear();
     }
     Ok(basis)
 }

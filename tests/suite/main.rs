@@ -5,6 +5,7 @@ mod cli;
 mod diagnosis;
 mod draft;
 mod inverse;
+mod geometry;
 mod papers;
 mod reading;
 mod sets;

@@ -7,7 +7,7 @@ use crate::algebra::{Budget, gcd};
 use crate::checker::fault::Result;
 use crate::checker::ring::poly::Poly;
 use crate::checker::ring::{Generator, Ring, Scalar, Signs};
-use crate::prover::advisor::{from_algebra, to_algebra};
+use crate::prover::advisor::{factors, from_algebra, to_algebra};
 
 const GCD_WORK: usize = 50_000_000;
 
@@ -19,6 +19,8 @@ pub type Row = Vec<Poly>;
 #[derive(Clone)]
 pub struct Span {
     pub basis: Vec<Row>,
+    /// Some step may have made the basis dependent at points where the space itself is regular.
+    pub degenerates: bool,
 }
 
 fn constant(value: i64) -> Poly {
@@ -27,6 +29,10 @@ fn constant(value: i64) -> Poly {
 
 fn dot(ring: &mut Ring, a: &[Poly], b: &[Poly]) -> Result<Poly> {
     a.iter().zip(b).try_fold(Poly::default(), |total, (a, b)| Ok(total.plus(&ring.multiply(a, b)?)))
+}
+
+fn image(ring: &mut Ring, matrix: &[Row], vector: &Row) -> Result<Row> {
+    matrix.iter().map(|row| dot(ring, row, vector)).collect()
 }
 
 /// a·u + b·v.
@@ -71,6 +77,19 @@ fn primitive(ring: &mut Ring, mut entries: Row) -> Result<Row> {
     Ok(entries)
 }
 
+/// Divides the entries by those factors of one that divide the others modulo the relations. The greatest common
+/// divisor misses them, and each would be a needless condition on every result.
+pub fn reduced(ring: &mut Ring, mut entries: Row) -> Result<Row> {
+    let mut sources: Vec<_> = entries.iter().filter(|entry| !entry.is_zero()).cloned().collect();
+    sources.sort_by_key(|entry| entry.terms().len());
+    for (divisor, _) in sources.iter().flat_map(factors).filter(|own| own.0.terms().len() > 1) {
+        let factor = ring.register(&divisor)?;
+        let quotients = entries.iter().map(|entry| ring.divide(entry, factor)).collect::<Result<Option<Row>>>()?;
+        entries = quotients.filter(|smaller| size(smaller) <= size(&entries)).unwrap_or(entries);
+    }
+    primitive(ring, entries)
+}
+
 /// The vector or its negative, whichever has more positive terms.
 pub fn oriented(vector: Row) -> Row {
     let terms = vector.iter().flat_map(Poly::terms);
@@ -78,22 +97,47 @@ pub fn oriented(vector: Row) -> Row {
     if balance < 0 { vector.iter().map(Poly::negated).collect() } else { vector }
 }
 
-fn size(row: &[Poly]) -> usize {
+pub fn size(row: &[Poly]) -> usize {
     row.iter().map(|entry| entry.terms().len()).sum()
 }
 
 impl Span {
+    pub fn of(basis: Vec<Row>) -> Self {
+        Self { basis, degenerates: false }
+    }
+
     pub fn whole(dimension: usize) -> Self {
-        Self { basis: (0..dimension).map(|i| (0..dimension).map(|j| constant((i == j).into())).collect()).collect() }
+        Self::of((0..dimension).map(|i| (0..dimension).map(|j| constant((i == j).into())).collect()).collect())
     }
 
     /// The image under a matrix.
     pub fn mapped(&self, ring: &mut Ring, matrix: &[Row]) -> Result<Self> {
-        let image = |vector: &Row| {
-            let entries = matrix.iter().map(|row| dot(ring, row, vector)).collect::<Result<_>>()?;
-            primitive(ring, entries)
-        };
-        Ok(Self { basis: self.basis.iter().map(image).collect::<Result<_>>()? })
+        let image = |vector: &Row| image(ring, matrix, vector).and_then(|entries| primitive(ring, entries));
+        Ok(Self::of(self.basis.iter().map(image).collect::<Result<_>>()?))
+    }
+
+    /// Takes those steps of Gram and Schmidt's process that divide by nothing but a monomial that is never 0.
+    /// Curvatures have fewer components, and shorter ones, in an orthogonal frame.
+    pub fn straighten(&mut self, ring: &mut Ring, metric: &[Row]) -> Result<()> {
+        let mut order: Vec<_> = (0..self.basis.len()).collect();
+        order.sort_by_key(|&place| size(&self.basis[place]));
+        for &fixed in &order {
+            let axis = self.basis[fixed].clone();
+            let lowered = image(ring, metric, &axis)?;
+            let length = dot(ring, &lowered, &axis)?;
+            for &place in order.iter().filter(|&&place| place != fixed) {
+                let overlap = dot(ring, &lowered, &self.basis[place])?;
+                if overlap.is_zero() {
+                    continue;
+                }
+                let weights = primitive(ring, vec![length.clone(), overlap.negated()])?;
+                if weights[0].terms().len() == 1 && ring.sign(&weights[0])?.within(Signs::NON_ZERO) {
+                    let turned = combination(ring, [&weights[0], &weights[1]], [&self.basis[place], &axis])?;
+                    self.basis[place] = primitive(ring, turned)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The part on which all these forms are 0. The simplest go first.
@@ -116,7 +160,8 @@ impl Span {
             let degree: u32 = value.terms().iter().flat_map(|term| term.0.powers()).map(|power| power.1).sum();
             pivots.push((may_vanish, value.terms().len(), degree, size(&self.basis[place]), place));
         }
-        let Some((.., pivot)) = pivots.into_iter().min() else { return Ok(false) };
+        let Some(&(may_vanish, .., pivot)) = pivots.iter().min() else { return Ok(false) };
+        self.degenerates |= may_vanish && pivots.len() > 2;
         let (dropped, weight) = (self.basis.remove(pivot), values.remove(pivot));
         for (vector, value) in self.basis.iter_mut().zip(values).filter(|own| !own.1.is_zero()) {
             let weights = primitive(ring, vec![weight.clone(), value.negated()])?;
