@@ -211,6 +211,13 @@ impl Basis {
         new.filter(|new| new.lead == self.elements[place].lead).map(|new| self.elements[place] = new.into()).is_some()
     }
 
+    /// Takes out an element. The caller is to add a polynomial whose lead divides its lead.
+    pub fn retire(&mut self, label: Label) {
+        let elements = &self.elements;
+        self.active.retain(|&place| elements[place].label != label);
+        self.untidy.retain(|&place| elements[place].label != label);
+    }
+
     /// An element whose later terms were reducible, and its reduction by the others.
     pub fn next_untidy(&mut self, budget: &mut Budget) -> Result<Option<(Label, Reduction)>, Exhausted> {
         let Some(place) = self.untidy.pop() else { return Ok(None) };

@@ -24,6 +24,7 @@ const TEMPLATES: &[Template] = templates! {
     "nonholonomic" => "A kinetic energy with linear constraints, its connection and its motion",
     "wagner" => "The Wagner tensor, in a frame that is found",
     "theorem" => "Claims about arbitrary functions",
+    "variational" => "Which nonholonomic motions are variational: invariant sets",
 };
 
 impl Default for Template {

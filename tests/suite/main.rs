@@ -4,8 +4,8 @@
 mod cli;
 mod diagnosis;
 mod draft;
-mod inverse;
 mod geometry;
+mod inverse;
 mod papers;
 mod reading;
 mod sets;

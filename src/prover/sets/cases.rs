@@ -88,6 +88,9 @@ impl Search<'_, '_> {
                 return self.split(case, Product { label, unit, factors }).map(Some);
             }
         }
+        if self.saturate(case)? {
+            return Ok(None);
+        }
         let region = self.region(case)?;
         self.open.push(region);
         Ok(Some(None))

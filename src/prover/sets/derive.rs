@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::angles::bound_angles;
 use super::atlas::{Atlas, Ranking};
 use super::search::{Method, Region, Search};
 use crate::algebra::Exhausted;
@@ -57,10 +58,23 @@ pub fn insist(session: &mut Session, facts: &Facts, what: &str) -> Result<Deriva
 pub fn examine(session: &mut Session, facts: &Facts) -> Result<Finding> {
     let plain =
         unless_long(session, |session| run(session, facts, Method::Ideal, Ranking::UnitCoefficients, BRIEF_WORK))?;
-    match plain {
-        Some(Finding::Proved(steps)) => Ok(Finding::Proved(steps)),
-        _ => in_turn(session, |session, ranking, work| run(session, facts, Method::Cases, ranking, work)),
+    if let Some(Finding::Proved(steps)) = plain {
+        return Ok(Finding::Proved(steps));
     }
+    let mut facts = facts.clone();
+    let bounds = bound_angles(session, &mut facts)?;
+    Ok(match in_turn(session, |session, ranking, work| run(session, &facts, Method::Cases, ranking, work))? {
+        Finding::Proved(steps) => Finding::Proved([bounds, steps].concat()),
+        open => open,
+    })
+}
+
+/// Simpler equations for the parts into which the real zeros fall. It may miss some, or all.
+pub fn components(session: &mut Session, facts: &Facts) -> Result<Vec<Vec<Scalar>>> {
+    Ok(match briefly(session, &Facts { given: Vec::new(), goal: Vec::new(), ..facts.clone() })? {
+        Finding::Proved(_) => Vec::new(),
+        Finding::Open(regions) => regions.into_iter().map(|region| region.zeros).collect(),
+    })
 }
 
 /// Gives up early, and then names no region.

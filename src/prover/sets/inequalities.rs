@@ -12,7 +12,7 @@ use crate::algebra::{Integer, Monomial, Poly, Var, positive_relation};
 use crate::checker::eval::Env;
 use crate::checker::expr::Expr;
 use crate::checker::fault::Result;
-use crate::checker::ring::Signs;
+use crate::checker::ring::{Generator, Signs};
 use crate::checker::statement::Assertion;
 
 /// The terms offered to the linear program, and the work allowed to it.
@@ -20,6 +20,8 @@ const CANDIDATES: usize = 500;
 const PROGRAM_WORK: usize = 400_000;
 /// Binomials are squared only if there are at most this many monomials to make them from.
 const BINOMIAL_BASES: usize = 7;
+/// The dips of a polynomial are sought at multiples of one over this.
+const GRID: i64 = 12;
 
 impl Search<'_, '_> {
     /// Says whether it found new zeros.
@@ -87,6 +89,10 @@ impl Search<'_, '_> {
             let (own, signs) = (Poly::from(var), self.sign(&var.into())?);
             bounds.extend(signs.within(Signs::NON_NEGATIVE).then(|| own.clone()));
             bounds.extend(signs.within(Signs::NON_POSITIVE).then(|| -&own));
+            if *self.session.ring.generator(self.atlas.generator(var)) == Generator::Pi {
+                let gap = |top: i64, bottom: i64| &own.map(|_| bottom.into()) - &Poly::from(Integer::from(top));
+                bounds.extend([gap(333, 106), -&gap(355, 113)]);
+            }
             bounds.extend(self.is_wave(var).then(|| [&Poly::one() - &own, &Poly::one() + &own]).into_iter().flatten());
         }
 
@@ -102,6 +108,10 @@ impl Search<'_, '_> {
                 let (a, b) = (a.map(|_| j.into()), b.map(|_| k.into()));
                 all.extend([&a + &b, &a - &b].map(|binomial| vec![(binomial, 2)]));
             }
+        }
+        for base in relevant.iter().filter_map(nearest_approach) {
+            let multiples: Vec<Term> = all.iter().map(|term| [&term[..], &[(base.clone(), 2)]].concat()).collect();
+            all.extend(multiples);
         }
         let products =
             bounds.iter().flat_map(|bound| halves[1..].iter().map(|half| vec![(bound.clone(), 1), (half.clone(), 2)]));
@@ -131,4 +141,22 @@ impl Search<'_, '_> {
         }
         Ok(bases)
     }
+}
+
+/// For a polynomial in one variable x, a multiple of x − r, where r is near the lowest dip of its size that is
+/// not a change of sign. Without its tangent parabola at r, the polynomial is (x − r)² times one of lower degree.
+fn nearest_approach(poly: &Poly) -> Option<Poly> {
+    let [(x, degree @ 3..=12)] = poly.degrees()[..] else { return None };
+    let scaled = |k: i64| {
+        let term = |(m, c): &(Monomial, Integer)| {
+            &(c * &Integer::from(k).pow(m.degree(x))) * &Integer::from(GRID).pow(degree - m.degree(x))
+        };
+        num_bigint::BigInt::from(&poly.terms().iter().map(term).fold(Integer::ZERO, |sum, term| &sum + &term))
+    };
+    let values: Vec<_> = (-8 * GRID..=8 * GRID).map(|k| (k, scaled(k))).collect();
+    let dips = values.windows(3).filter(|near| {
+        near.iter().all(|own| own.1.sign() == near[1].1.sign() && own.1.magnitude() >= near[1].1.magnitude())
+    });
+    let (k, _) = dips.map(|near| &near[1]).min_by_key(|own| own.1.magnitude())?;
+    Some((&Poly::from(x).map(|_| GRID.into()) - &Poly::from(Integer::from(*k))).primitive())
 }

@@ -1,5 +1,6 @@
 //! The search for derivations about real sets, and for the points that refute them. See docs/sets.md.
 
+mod angles;
 mod atlas;
 mod cases;
 mod cofactors;
@@ -16,7 +17,7 @@ mod squares;
 mod substitution;
 mod units;
 
-pub use self::derive::derive;
+pub use self::derive::{components, derive};
 pub use self::flows::largest;
 pub use self::given::derive_from_given;
 use self::inclusion::{Judge, Shown};

@@ -12,17 +12,24 @@ use super::search::Region;
 use crate::checker::certificate::{Evidence, Point};
 use crate::checker::expr::Expr;
 use crate::checker::fault::{Fault, Result};
-use crate::checker::ring::Scalar;
+use crate::checker::ring::integer::Int;
 use crate::checker::ring::poly::{Monomial, Poly};
+use crate::checker::ring::{Generator, Scalar, Signs};
 use crate::checker::rules::facts::attempt;
 use crate::prover::witness::{self, Effort, Wish};
 
 const SAMPLES: usize = 12;
+const PLAIN_SAMPLES: usize = 6;
 
 impl Judge<'_, '_> {
     pub fn non_zero(&mut self, values: &[Scalar]) -> Decision {
         if let Finding::Proved(steps) = briefly(self.session, &self.facts.towards(values, &[]))? {
             return Ok((Evidence::NoZero(steps), None));
+        }
+        let points = self.plain_samples(values)?;
+        let sampled = self.session.sampled(self.problem, values, &points)?;
+        if let Finding::Proved(not_all_zero) = briefly(self.session, &sampled)? {
+            return Ok((Evidence::Samples { points, not_all_zero }, None));
         }
         let everything = [self.mention(values)?];
         let mut regions = vec![Region { zeros: self.coefficients(values), known: Vec::new() }];
@@ -53,6 +60,51 @@ impl Judge<'_, '_> {
             }
         }
         Err(Fault::unproved("no points were found at which the value cannot vanish for any parameters at once"))
+    }
+
+    /// Points whose sines and cosines are rational. A variable that must avoid a value is counted from that value.
+    fn plain_samples(&mut self, values: &[Scalar]) -> Result<Vec<Point>> {
+        let domain = self.mention(values)?.under(&self.problem.hypotheses).under(&self.problem.conditions);
+        let mut variables = self.session.ring.unknowns(&domain);
+        variables.retain(|&g| self.is_variable(&self.session.ring.render_generator(g).to_string()));
+        let mut points = vec![Point::new(); PLAIN_SAMPLES];
+        for (place, &variable) in variables.iter().enumerate() {
+            let ring = &self.session.ring;
+            let turns = |g| {
+                matches!(ring.generator(g), Generator::Sin(_) | Generator::Cos(_))
+                    && ring.unknowns_in(g).contains(&variable)
+            };
+            let is_angle = values.iter().flat_map(|x| x.numerator.generators()).any(turns);
+            let fixed =
+                |poly: &Poly| ring.unknowns_of(poly).iter().all(|&g| g == variable || self.session.is_parameter(g));
+            let limits = self.problem.facts.known.iter().filter(|known| !is_angle && fixed(&known.poly));
+            let limit = limits
+                .filter_map(|known| Some((known.poly.partial(variable).as_constant()?, known)))
+                .find(|own| own.0 != Int::ZERO);
+            let (name, ring) = (ring.render_generator(variable).to_string(), &mut self.session.ring);
+            let (mut origin, mut stride) = (Scalar::from(0), Scalar::from(1));
+            if let Some((slope, known)) = limit {
+                let slope = Scalar::from(Poly::constant(slope));
+                let offset = ring.quotient(&known.poly.clone().into(), &slope)?;
+                let side =
+                    ring.quotient(&if known.signs.within(Signs::NON_POSITIVE) { -1 } else { 1 }.into(), &slope)?;
+                (origin, stride) = (ring.difference(&variable.into(), &offset)?, side);
+            } else if is_angle {
+                stride = ring.intern(Generator::Pi).and_then(|pi| ring.quotient(&pi.into(), &2.into()))?;
+            }
+            for (number, point) in points.iter_mut().enumerate() {
+                let steps = (number * (place + 1) + number / 4 * place) % if is_angle { 4 } else { PLAIN_SAMPLES + 1 };
+                let value =
+                    ring.product(&(steps as i64).into(), &stride).and_then(|way| ring.sum(&[origin.clone(), way]))?;
+                point.insert(name.clone(), ring.render(&value));
+            }
+        }
+        let mut allowed = Vec::new();
+        for point in points {
+            let sampled = attempt(self.session.sampled(self.problem, values, std::slice::from_ref(&point)))?;
+            allowed.extend((sampled.is_some() && !allowed.contains(&point)).then_some(point));
+        }
+        Ok(allowed)
     }
 
     fn is_variable(&self, name: &str) -> bool {

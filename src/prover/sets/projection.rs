@@ -2,14 +2,14 @@
 
 use super::Decision;
 use super::atlas::{Atlas, Ranking};
-use super::derive::{ATTEMPTS, Finding, briefly, derive, examine, exclude, strict, unless_long};
+use super::derive::{ATTEMPTS, Finding, briefly, components, derive, examine, exclude, strict, unless_long};
 use super::inclusion::{Judge, Shown};
 use super::search::{Method, Region, Search};
 use crate::checker::certificate::{Derivation, Evidence, Point, Step};
 use crate::checker::eval::Session;
 use crate::checker::fault::{Fault, Result, ensure};
 use crate::checker::ring::poly::{Gen, Poly};
-use crate::checker::ring::{Conditions, Ring, Scalar, Signs, Substitution};
+use crate::checker::ring::{Conditions, Generator, Ring, Scalar, Signs, Substitution};
 use crate::checker::rules::facts::{Facts, Set, attempt};
 use crate::prover::advisor::factors;
 use crate::prover::witness::Effort;
@@ -99,7 +99,7 @@ impl Solver<'_> {
         let values = attempt(match top {
             1 if solvable => ring.quotient(&c.negated(), &b).map(|value| vec![value]),
             2 if solvable => quadratic_roots(ring, &a, &b, &c),
-            _ => plain_values(ring),
+            _ => plain_values(ring).and_then(|plain| Ok(logarithm(ring, poly, y)?.into_iter().chain(plain).collect())),
         })?;
         for value in values.unwrap_or_default() {
             attempt(lift.with(self.ring, y, value))?.map_or(Ok(()), |next| self.solve(next))?;
@@ -139,8 +139,20 @@ fn quadratic_roots(ring: &mut Ring, a: &Scalar, b: &Scalar, c: &Scalar) -> Resul
         .collect()
 }
 
+/// The solution of b·exp(y) + c = 0, if that is the form of the equation.
+fn logarithm(ring: &mut Ring, poly: &Poly, y: Gen) -> Result<Option<Scalar>> {
+    let holders: Vec<_> = poly.generators().into_iter().filter(|&g| ring.unknowns_in(g).contains(&y)).collect();
+    match holders[..] {
+        [power] if *ring.generator(power) == Generator::Exp(y.into()) && degree(poly, power) == 1 => {
+            let [c, b] = [0, 1].map(|exponent| Scalar::from(coefficient(poly, power, exponent)));
+            attempt(ring.quotient(&c.negated(), &b).and_then(|value| ring.log(&value)))
+        }
+        _ => Ok(None),
+    }
+}
+
 fn plain_values(ring: &mut Ring) -> Result<Vec<Scalar>> {
-    let pi = Scalar::from(ring.intern(crate::checker::ring::Generator::Pi)?);
+    let pi = Scalar::from(ring.intern(Generator::Pi)?);
     let half = ring.quotient(&pi, &2.into())?;
     Ok(vec![0.into(), 1.into(), (-1).into(), half.negated(), half, pi])
 }
@@ -163,6 +175,7 @@ fn triangular(
 }
 
 /// The search for a derivation that ends each case with a choice of values.
+#[derive(Default)]
 struct Lifting {
     open: Vec<Region>,
     cases: usize,
@@ -248,8 +261,17 @@ impl Judge<'_, '_> {
         let (lifts, mut backward, mut failure) = (self.lifts(from, eliminated)?, Vec::new(), None);
         for piece in onto {
             let facts = Facts { eliminated: eliminated.to_vec(), ..self.facts.towards(piece, from) };
-            let mut lifting = Lifting { open: Vec::new(), cases: 0 };
-            match lifting.cover(self.session, facts, &lifts, 0) {
+            let mut lifting = Lifting::default();
+            let mut covered = lifting.cover(self.session, facts.clone(), &lifts, 0);
+            if !matches!(covered, Ok(Some(_))) {
+                let parts = from.iter().map(|piece| components(self.session, &self.facts.towards(piece, &[])));
+                let parts = parts.collect::<Result<Vec<_>>>()?.concat();
+                let lifts = self.lifts(&parts, eliminated)?;
+                if let Ok(Some(steps)) = Lifting::default().cover(self.session, facts, &lifts, 0) {
+                    covered = Ok(Some(steps));
+                }
+            }
+            match covered {
                 Ok(Some(steps)) => {
                     backward.push(steps);
                     continue;

@@ -5,12 +5,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::atlas::Atlas;
-use crate::algebra::{Budget, Label, Poly, Trace};
+use crate::algebra::{Budget, Label, Poly, Trace, factor};
 use crate::checker::certificate::{Combination, Derivation, Step};
 use crate::checker::expr::Expr;
 use crate::checker::fault::Result;
 use crate::checker::parse::gather;
-use crate::checker::ring::{Ring, Scalar};
+use crate::checker::ring::{Ring, Scalar, Signs};
 
 /// A polynomial that is 0 at the point under discussion.
 pub struct Zero {
@@ -183,11 +183,11 @@ impl Writer<'_> {
                 Shape::Reached => return Ok(steps),
                 Shape::Cases { sum, unit, cases } => {
                     let factors = cases.iter().map(|case| Ok((self.zero(case.0)?, case.1))).collect::<Result<_>>()?;
-                    let (combination, unit) = (self.combination(sum, &numbering)?, self.render(unit)?);
+                    let combination = self.combination(sum, &numbering)?;
                     let earlier = cases.iter().take(cases.len().saturating_sub(1));
                     let written =
                         earlier.map(|case| self.write(&case.2, numbering.with(case.0))).collect::<Result<_>>()?;
-                    steps.push(Step::Product { combination, unit, factors, cases: written });
+                    steps.extend(self.product(combination, unit, factors, written, numbering.count)?);
                     let Some((label, _, last)) = cases.last() else { return Ok(steps) };
                     numbering.add(*label);
                     last
@@ -200,12 +200,7 @@ impl Writer<'_> {
                 Shape::Substitute { zero, unit, symbol, value, rest } => {
                     let combination = self.combination(&Sum::multiple(*zero, Poly::one()), &numbering)?;
                     let gap = Expr::Sum(vec![Expr::name(symbol), Expr::Negate(Box::new(value.clone()))]);
-                    steps.push(Step::Product {
-                        combination,
-                        unit: self.render(unit)?,
-                        factors: vec![(gap, 1)],
-                        cases: Vec::new(),
-                    });
+                    steps.extend(self.product(combination, unit, vec![(gap, 1)], Vec::new(), numbering.count)?);
                     steps.push(Step::Substitute { symbol: symbol.clone(), value: value.clone() });
                     numbering.count += 1;
                     rest
@@ -214,31 +209,69 @@ impl Writer<'_> {
         }
     }
 
-    fn introduce(&mut self, label: Label, numbering: &mut Numbering) -> Result<Option<Step>> {
+    fn introduce(&mut self, label: Label, numbering: &mut Numbering) -> Result<Vec<Step>> {
         let mut added = label..label + 1;
-        let step = match &self.zeros[label].reason {
-            _ if numbering.numbers.contains_key(&label) => return Ok(None),
-            Reason::Relation | Reason::Case => return Ok(None),
+        let steps = match &self.zeros[label].reason {
+            _ if numbering.numbers.contains_key(&label) => return Ok(Vec::new()),
+            Reason::Relation | Reason::Case => return Ok(Vec::new()),
             Reason::Known(number) => {
                 numbering.numbers.insert(label, *number);
-                return Ok(None);
+                return Ok(Vec::new());
             }
-            Reason::Given(step) => step.clone(),
-            Reason::Lie(of) => Step::Lie(numbering.numbers[of]),
-            Reason::Power { sum, unit, exponent } => Step::Product {
-                combination: self.combination(sum, numbering)?,
-                unit: self.render(unit)?,
-                factors: vec![(self.zero(label)?, *exponent)],
-                cases: Vec::new(),
-            },
+            Reason::Given(step) => vec![step.clone()],
+            Reason::Lie(of) => vec![Step::Lie(numbering.numbers[of])],
+            Reason::Power { sum, unit, exponent } => {
+                let (combination, factors) = (self.combination(sum, numbering)?, vec![(self.zero(label)?, *exponent)]);
+                self.product(combination, unit, factors, Vec::new(), numbering.count)?
+            }
             Reason::Square { sum, terms } => {
                 added = terms.clone();
+                terms.clone().try_for_each(|term| self.advise_factors(term))?;
                 let terms = terms.clone().map(|term| self.zero(term)).collect::<Result<_>>()?;
-                Step::Squares { combination: self.combination(sum, numbering)?, terms }
+                vec![Step::Squares { combination: self.combination(sum, numbering)?, terms }]
             }
         };
         added.for_each(|label| numbering.add(label));
-        Ok(Some(step))
+        Ok(steps)
+    }
+
+    /// The checker finds the sign of a term from its factors, and has only the hints to find those by.
+    fn advise_factors(&mut self, term: Label) -> Result<()> {
+        let poly = &self.zeros[term].poly;
+        let factors = if poly.size() > 1 { factor(poly, self.budget).1 } else { Vec::new() };
+        for (factor, _) in factors {
+            let factor = self.atlas.export(self.ring, &factor)?.primitive();
+            if factor.terms().len() > 1 && !self.ring.advice.contains(&factor) {
+                self.ring.register(&factor)?;
+                self.ring.advice.push(factor);
+            }
+        }
+        Ok(())
+    }
+
+    /// A product step, whose new zero has this number. The relations may hide the factors of its unit, as in
+    /// (1 − cos x)(1 + cos x) = sin² x, so unless its sign is evident each is given a case, which is empty.
+    fn product(
+        &mut self,
+        combination: Combination,
+        unit: &Poly,
+        factors: Vec<(Expr, u32)>,
+        cases: Vec<Derivation>,
+        number: usize,
+    ) -> Result<Vec<Step>> {
+        let (mut rest, mut powers, mut empty) = (unit.clone(), Vec::new(), Vec::new());
+        let whole = self.atlas.export(self.ring, unit)?;
+        if unit.size() > 1 && !self.ring.sign(&whole)?.within(Signs::NON_ZERO) {
+            for (part, exponent) in factor(unit, self.budget).1.into_iter().filter(|power| power.0.size() > 1) {
+                rest = (0..exponent).try_fold(rest, |rest, _| rest.over(&part, self.budget))?;
+                let (unit, combination) = (self.render(&part)?, vec![(number, Expr::integer(1))]);
+                powers.push((unit.clone(), exponent));
+                empty.push(vec![Step::Product { combination, unit, factors: Vec::new(), cases: Vec::new() }]);
+            }
+        }
+        let last = if factors.is_empty() { empty.pop() } else { None };
+        let (unit, factors, cases) = (self.render(&rest)?, [powers, factors].concat(), [empty, cases].concat());
+        Ok([vec![Step::Product { combination, unit, factors, cases }], last.unwrap_or_default()].concat())
     }
 
     fn combination(&mut self, sum: &Sum, numbering: &Numbering) -> Result<Combination> {

@@ -49,7 +49,7 @@ pub struct Case {
     /// Zeros yet to be reduced.
     pub pending: Vec<Label>,
     /// Zeros yet to be split on.
-    products: Vec<Product>,
+    pub products: Vec<Product>,
     /// Zeros that were factored modulo the relations, and that the basis may still need as they were.
     unfactored: Vec<Label>,
     relations_taken: usize,
@@ -76,6 +76,8 @@ pub struct Search<'s, 'a> {
     /// Pairs of more sugar than this are left undone.
     pub pair_limit: Option<u32>,
     flow: Option<Field>,
+    /// The signs that are known in every case.
+    assumed: Vec<Condition>,
 }
 
 /// A case's proof, if one was found.
@@ -104,6 +106,7 @@ impl<'s, 'a> Search<'s, 'a> {
             closed: 0,
             method,
             pair_limit: None,
+            assumed: facts.known.clone(),
             flow: facts.flow.clone().filter(|_| method != Method::Ideal),
         };
         for piece in &facts.goal {
@@ -128,6 +131,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     pub fn derivation(&mut self, proof: &Proof) -> Result<Derivation> {
+        self.session.ring.known.clone_from(&self.assumed);
         let (ring, atlas, zeros) = (&mut self.session.ring, &self.atlas, &self.zeros[..]);
         let budget = &mut Budget::new(WRITING_WORK, ring.meter.deadline);
         Writer { ring, atlas, zeros, budget }.derivation(proof, self.known_zeros)
@@ -281,6 +285,7 @@ impl<'s, 'a> Search<'s, 'a> {
         if factors.len() > 1 || rewritten.is_some() {
             let label =
                 unchanged.unwrap_or_else(|| self.add(remainder, Reason::Power { sum, unit: Poly::one(), exponent: 1 }));
+            start.into_iter().for_each(|old| case.basis.retire(old));
             case.unfactored.extend(rewritten.map(|_| label));
             case.products.push(Product { label, unit, factors });
             return Ok(None);
@@ -316,7 +321,10 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Not if the basis has since come to reduce the product, which is then taken in again, or has one of its factors.
     fn still_splits(&mut self, case: &mut Case, product: &Product) -> Result<bool> {
-        if product.factors.len() > 1
+        // Reducing a square by the relations would hide it again.
+        let square = matches!(self.zeros[product.label].reason, Reason::Square { .. });
+        if !square
+            && product.factors.len() > 1
             && !case.basis.reduce(&self.zeros[product.label].poly, &mut self.budget)?.trace.is_empty()
         {
             case.unfactored.retain(|&label| label != product.label);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::atlas::is_unit;
 use super::proof::{Reason, Sum};
-use super::search::{Case, Search};
+use super::search::{Case, Product, Search};
 use crate::algebra::{Integer, Monomial, Poly, Var};
 use crate::checker::fault::Result;
 use crate::checker::ring::{Generator, Signs};
@@ -16,24 +16,28 @@ pub const SQUARE_TERMS: usize = 200;
 pub type Term = Vec<(Poly, u32)>;
 
 impl Search<'_, '_> {
-    /// Adds each term of a sum that is 0 to the pending zeros.
+    /// Adds each term of a sum that is 0 to the zeros of the case.
     pub fn add_squares(&mut self, case: &mut Case, sum: Sum, terms: Vec<Term>) -> Result<()> {
         let (sum, labels) = (Rc::new(sum), self.zeros.len()..self.zeros.len() + terms.len());
         for term in terms {
-            term.iter().try_for_each(|factor| self.show_factor(&factor.0))?;
             let term = self.product(&term)?;
-            case.pending.push(self.add(term, Reason::Square { sum: sum.clone(), terms: labels.clone() }));
+            self.add(term, Reason::Square { sum: sum.clone(), terms: labels.clone() });
         }
-        Ok(())
-    }
-
-    /// Tells the checker of a factor that the relations would hide in a product: (x − sin y)² has cos² y in it.
-    fn show_factor(&mut self, factor: &Poly) -> Result<()> {
-        let (poly, ring) = (self.export(factor)?.numerator.primitive(), &mut self.session.ring);
-        let related = poly.generators().into_iter().any(|g| ring.square_of(g).is_some());
-        if related && poly.terms().len() > 1 && !ring.advice.contains(&poly) {
-            ring.register(&poly)?;
-            ring.advice.push(poly);
+        for label in labels {
+            let term = self.zeros[label].poly.clone();
+            if term.is_zero() {
+                continue;
+            }
+            // The relations would hide the factors: (x − sin y)² has cos² y in it.
+            let (unit, mut factors) = self.factors(&term)?;
+            match factors.len() {
+                0 => case.pending.push(label),
+                1 => {
+                    let ((base, exponent), sum) = (factors.swap_remove(0), Sum::multiple(label, Poly::one()));
+                    case.pending.push(self.add(base, Reason::Power { sum, unit, exponent }));
+                }
+                _ => case.products.push(Product { label, unit, factors }),
+            }
         }
         Ok(())
     }

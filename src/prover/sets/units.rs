@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::atlas::{ORDER, auxiliary, is_unit};
-use super::proof::{Proof, Sum, add_cofactor};
+use super::proof::{Proof, Reason, Sum, add_cofactor};
 use super::search::{Case, Outcome, Search};
 use crate::algebra::{Budget, Monomial, Order, Poly, Var, factor, groebner_basis};
 use crate::checker::fault::Result;
@@ -106,12 +106,7 @@ impl Search<'_, '_> {
             units.retain(|unit| unit.size() > 1 || ORDER.degree(unit) > 0);
         }
         let inconsistent = |units: &[Poly], budget: &mut Budget| {
-            let inverses = (0..).zip(units).map(|(k, unit)| &(unit * &auxiliary(k).into()) - &Poly::one());
-            let all: Vec<_> = basis.iter().cloned().chain(inverses).collect();
-            let order = Order { first_main: Var(0), first_eliminated: Var(u32::MAX) };
-            budget
-                .attempt(RADICAL_WORK, |budget| groebner_basis(&all, order, budget))
-                .is_some_and(|all| all == [Poly::one()])
+            with_inverses(&basis, units, Var(u32::MAX), budget).is_some_and(|all| all == [Poly::one()])
         };
         if units.is_empty() || !inconsistent(&units, &mut self.budget) {
             return Ok(None);
@@ -126,9 +121,33 @@ impl Search<'_, '_> {
         self.power_in_ideal(case, &product).map(Some)
     }
 
-    /// Multiplies by the unit and reduces until nothing is left, keeping sum = power − remainder.
+    /// Adds the polynomials whose product with a power of one unit is in the ideal, and says whether there were
+    /// any: x² = 2 and x ≠ √2 give x = −√2.
+    pub fn saturate(&mut self, case: &mut Case) -> Result<bool> {
+        let (basis, before) = (self.basis(case), case.pending.len());
+        for unit in self.known_units(case)?.into_iter().filter(|unit| unit.size() > 1 || ORDER.degree(unit) > 0) {
+            let larger = with_inverses(&basis, std::slice::from_ref(&unit), auxiliary(0), &mut self.budget);
+            for poly in larger.into_iter().flatten().filter(|poly| poly.degree(auxiliary(0)) == 0) {
+                if !self.remainder(case, &poly)?.is_zero() {
+                    let (sum, unit) = self.multiple_in_ideal(case, &unit, &poly)?;
+                    case.pending.push(self.add(poly, Reason::Power { sum, unit, exponent: 1 }));
+                }
+            }
+            if case.pending.len() > before {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     fn power_in_ideal(&mut self, case: &Case, unit: &Poly) -> Result<Proof> {
-        let (mut power, mut remainder, mut sum) = (Poly::one(), Poly::one(), BTreeMap::<_, Poly>::new());
+        let (sum, power) = self.multiple_in_ideal(case, unit, &Poly::one())?;
+        Ok(self.contradiction(sum, power))
+    }
+
+    /// Multiplies by the unit and reduces until nothing is left, keeping sum = power × polynomial − remainder.
+    fn multiple_in_ideal(&mut self, case: &Case, unit: &Poly, poly: &Poly) -> Result<(Sum, Poly)> {
+        let (mut power, mut remainder, mut sum) = (Poly::one(), poly.clone(), BTreeMap::<_, Poly>::new());
         while !remainder.is_zero() {
             let raised = remainder.times(unit, &mut self.budget)?;
             let (next, scale, taken) = self.divide(case, &raised)?;
@@ -139,6 +158,13 @@ impl Search<'_, '_> {
             taken.cofactors(&mut self.budget)?.iter().for_each(|(&label, more)| add_cofactor(&mut sum, label, more));
             remainder = next;
         }
-        Ok(self.contradiction(Sum::Listed(sum), power))
+        Ok((Sum::Listed(sum), power))
     }
+}
+
+/// A Gröbner basis of the polynomials and of equations that give each unit an inverse, if it comes quickly.
+fn with_inverses(polys: &[Poly], units: &[Poly], first_eliminated: Var, budget: &mut Budget) -> Option<Vec<Poly>> {
+    let inverses = (0..).zip(units).map(|(k, unit)| &(unit * &auxiliary(k).into()) - &Poly::one());
+    let all: Vec<_> = polys.iter().cloned().chain(inverses).collect();
+    budget.attempt(RADICAL_WORK, |budget| groebner_basis(&all, Order { first_main: Var(0), first_eliminated }, budget))
 }

@@ -43,6 +43,10 @@ fn shapes(
     for degree in (1..=3).filter(|degree| round >= 4 * degree - 3) {
         all.extend((0..usual.len()).map(|slot| (0..usual.len()).map(|k| degree * usize::from(k == slot)).collect()));
     }
+    if bound && round >= 5 && usual.len() <= 4 {
+        let pairs = (0..usual.len()).flat_map(|i| (0..i).map(move |j| [i, j]));
+        all.extend(pairs.map(|pair| (0..usual.len()).map(|k| usize::from(pair.contains(&k))).collect()));
+    }
     let mut shapes = Vec::new();
     for orders in all {
         shapes.push(usual.iter().zip(orders).try_fold(Scalar::from(1), |product, (&g, order)| {

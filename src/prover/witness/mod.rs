@@ -127,12 +127,22 @@ pub fn find(session: &mut Session, problem: &Problem, wish: &Wish, effort: Effor
         (Effort::Glance, false) => 0..8,
         (Effort::Thorough, false) => 8..80,
     };
+    // An equation such as a sum of squares is solved more easily through what it implies.
+    let implied = effort == Effort::Thorough && wish.zeros.is_empty() && !demands.zeros.is_empty();
+    let components = if implied { sets::components(session, &problem.facts)? } else { Vec::new() };
     // Splitting at trial points would only swell the hints.
     let advisor = session.ring.advisor.take();
     let mut found = Ok(None);
     for round in rounds {
         let hint = if round % 4 == 3 { &Point::new() } else { wish.hint };
-        let candidate = candidate(session, problem, demands.clone(), hint, round);
+        let mut demands = demands.clone();
+        if let Some(zeros) = components.get(round / 2 % components.len().max(1)).filter(|_| round % 2 == 0) {
+            demands.zeros.extend(zeros.iter().filter(|zero| !zero.is_zero()).cloned());
+        }
+        // A formula for a root has radicands and denominators in the symbols, which must not be registered unsplit.
+        session.ring.advisor = advisor.filter(|_| !demands.zeros.is_empty() && session.ring.functions.is_empty());
+        let candidate = candidate(session, problem, demands, hint, round);
+        session.ring.advisor = None;
         found = attempt(candidate.and_then(|point| accept(session, problem, wish, &point).map(|()| point)));
         if !matches!(found, Ok(None)) {
             break;

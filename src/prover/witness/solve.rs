@@ -21,7 +21,7 @@ pub fn equations(ring: &mut Ring, demands: &mut Demands, dice: &Dice) -> Result<
         };
         choices.retain(|poly| !ring.unknowns_of(poly).is_empty() && !known_non_zero(poly));
         let poly = dice.pick(&choices).ok_or_else(|| Fault::unproved("an equation has no solution"))?.clone();
-        let value = next_value(ring, &poly, dice)?;
+        let value = next_value(ring, &poly, demands.zeros.len() == 1, dice)?;
         demands.assign(ring, vec![value])?;
     }
     Ok(())
@@ -35,7 +35,8 @@ fn in_powers(poly: &Poly, g: Gen) -> Vec<Scalar> {
 }
 
 /// A root for one symbol in terms of the others if there is an easy one, or else a small value for one of them.
-fn next_value(ring: &mut Ring, poly: &Poly, dice: &Dice) -> Result<(Gen, Scalar)> {
+/// The last equation may be solved by square roots, since the search for signs then keeps them real.
+fn next_value(ring: &mut Ring, poly: &Poly, last: bool, dice: &Dice) -> Result<(Gen, Scalar)> {
     let (symbols, generators) = (ring.unknowns_of(poly), poly.generators());
     let mut roots = Vec::new();
     for &symbol in &symbols {
@@ -43,7 +44,8 @@ fn next_value(ring: &mut Ring, poly: &Poly, dice: &Dice) -> Result<(Gen, Scalar)
         if let [&holder] = holders[..] {
             let coefficients = in_powers(poly, holder);
             let constant = coefficients.last().is_some_and(|last| last.as_ratio().is_some());
-            if coefficients.len() == 2 || symbols.len() == 1 {
+            let by_roots = last && dice.round % 4 >= 2 && holder == symbol && matches!(coefficients.len(), 3 | 5);
+            if coefficients.len() == 2 || symbols.len() == 1 || by_roots {
                 roots.push((!constant || holder != symbol, symbol, holder, coefficients));
             }
         }
@@ -76,7 +78,7 @@ fn next_value(ring: &mut Ring, poly: &Poly, dice: &Dice) -> Result<(Gen, Scalar)
     Ok((symbol, dice.pick(&tried).cloned().ok_or_else(|| Fault::unproved("no root was found"))?))
 }
 
-/// A root of a polynomial of degree 1 or 2, or of the form a·xⁿ + b.
+/// A root of a polynomial of degree 1 or 2 in x or x², or of the form a·xⁿ + b.
 fn root(ring: &mut Ring, coefficients: &[Scalar], dice: &Dice) -> Result<Scalar> {
     let sign = Scalar::from(if dice.round == 0 || dice.below(2) == 0 { 1 } else { -1 });
     match coefficients {
@@ -86,6 +88,10 @@ fn root(ring: &mut Ring, coefficients: &[Scalar], dice: &Dice) -> Result<Scalar>
             let (square, product) = (ring.power(&middle, 2)?, ring.quotient(c, a)?);
             let spread = ring.difference(&square, &product).and_then(|gap| ring.sqrt(&gap))?;
             ring.product(&sign, &spread).and_then(|spread| ring.sum(&[middle, spread]))
+        }
+        [c, odd, b, cubic, a] if odd.is_zero() && cubic.is_zero() => {
+            let square = root(ring, &[c, b, a].map(Scalar::clone), dice)?;
+            ring.sqrt(&square).and_then(|size| ring.product(&sign, &size))
         }
         [b, between @ .., a] if between.iter().all(Scalar::is_zero) => {
             let (power, exponent) = (ring.quotient(&b.negated(), a)?, Int::Word(coefficients.len() as i64 - 1));
