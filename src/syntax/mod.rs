@@ -19,7 +19,7 @@ mod token;
 pub mod tree;
 
 pub use diagnostic::{Diagnostic, Result, Span, excerpt};
-pub use latex::{latex, latex_name};
+pub use latex::latex;
 pub use lexer::is_command;
 pub use notation::Pattern;
 pub use reader::{Scope, normal_form};

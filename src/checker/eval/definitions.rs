@@ -43,12 +43,13 @@ fn blame(definition: &Definition, fault: Fault) -> Fault {
 
 impl<'a> Session<'a> {
     /// The definition that a name or a call refers to. The user's names hide the theories' from the user,
-    /// and the theories never see them. A symbol does not hide a call.
+    /// and the theories never see them. A symbol does not hide a call. A proof sees no definition, so that
+    /// none is stored with the value that it has in one case.
     pub fn definition<'e>(&self, formula: &'e Expr, env: &Env) -> Option<(Definition<'a>, &'e [Expr])> {
         let (name, arguments) = formula.as_call()?;
         let (bare, theory) = (matches!(formula, Expr::Name(_)), env.scope == Scope::Theory);
         let hidden = |name| self.ring.functions.contains_key(name) || bare && self.symbols.contains_key(name);
-        if bare && env.local(name).is_some() || !theory && hidden(name) {
+        if env.scope == Scope::Proof || bare && env.local(name).is_some() || !theory && hidden(name) {
             return None;
         }
         let own = self.world.user.get(name).filter(|own| !theory && (bare || !own.parameters.is_empty()));

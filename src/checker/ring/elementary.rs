@@ -15,29 +15,29 @@ impl Ring {
     }
 
     /// x as Σ integer × unit. The units are those of the basis, each known by an atom that no later one
-    /// has, and then the atoms that are left. Whatever the basis, what is taken out is subtracted.
+    /// has, and then the atoms that are left. Whatever the basis, what is taken out is subtracted. A
+    /// unit that has conditions is used only if x has all its atoms, so it is defined wherever x is.
     fn multiples(&mut self, x: &Scalar, basis: &[Scalar]) -> Result<Vec<(i64, Scalar)>> {
         let (mut rest, mut parts) = (x.bare(), Vec::new());
         let small = |k: &i64| k.unsigned_abs() <= ANGLE_MULTIPLE as u64;
         let basis_atoms = basis.iter().map(|unit| self.atoms(unit)).collect::<Result<Vec<_>>>()?;
+        let own: Vec<_> = self.atoms(x)?.into_iter().map(|atom| atom.1).collect();
         for (place, unit) in basis.iter().enumerate() {
-            let later = || basis_atoms[place + 1..].iter().flatten();
-            let Some((weight, pivot)) = basis_atoms[place].iter().find(|own| later().all(|atom| atom.1 != own.1))
-            else {
-                continue;
-            };
+            let is_pivot = |a: &&(_, _)| basis_atoms[place + 1..].iter().flatten().all(|b| b.1 != a.1);
+            let defined = unit.conditions.is_empty() || basis_atoms[place].iter().all(|atom| own.contains(&atom.1));
+            let Some((weight, pivot)) = basis_atoms[place].iter().find(is_pivot).filter(|_| defined) else { continue };
             let Some((share, _)) = self.atoms(&rest)?.into_iter().find(|atom| atom.1 == *pivot) else { continue };
             if let Some(k) = self.quotient(&share, weight)?.as_integer().filter(small) {
-                let taken = self.product(&k.into(), unit)?;
-                rest = self.difference(&rest, &taken)?;
-                parts.push((k, unit.clone()));
+                let taken = self.product(&k.into(), &unit.bare())?;
+                rest = self.difference(&rest, &taken)?.bare();
+                parts.push((k, unit.bare()));
             }
         }
         for (share, atom) in self.atoms(&rest)? {
             let top = share.numerator.content();
             let k = top.word().filter(small).unwrap_or(if top.is_negative() { -1 } else { 1 });
             let size = self.quotient(&share, &k.into())?;
-            parts.push((k, self.product(&size, &atom)?.under(&rest.conditions)));
+            parts.push((k, self.product(&size, &atom)?));
         }
         Ok(parts)
     }
@@ -96,7 +96,7 @@ impl Ring {
             }
         }
         for (k, unit) in self.multiples(&rest, &self.exponents.clone())? {
-            let base = Scalar::from(self.intern(Generator::Exp(unit.bare()))?).under(&unit.conditions);
+            let base = Scalar::from(self.intern(Generator::Exp(unit.bare()))?);
             let power = self.power(&base, k)?;
             total = self.product(&total, &power)?;
         }

@@ -87,8 +87,9 @@ impl Ring {
             }
         }
         for factor in (0..self.conjugates.len() as u32).map(FactorId) {
-            let lead: &Monomial = &self.factor(factor).terms()[0].0;
-            if self.factor(factor).terms().len() > 1 && lead.powers().all(|power| present.contains(&power.0)) {
+            // y² − x is not (y − √x)(y + √x) where x < 0, so a factor may bring no generator of its own.
+            let terms = self.factor(factor).terms();
+            if terms.len() > 1 && terms.iter().flat_map(|term| term.0.powers()).all(|own| present.contains(&own.0)) {
                 self.divide_out(&mut rest, factor, &mut powers)?;
             }
         }

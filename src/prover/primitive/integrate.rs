@@ -28,7 +28,7 @@ pub fn antiderivative(ring: &mut Ring, f: &Scalar, x: Gen) -> Result<Option<Scal
         let mut candidates = logarithms.clone();
         for monomial in monomials {
             let numerator = Poly::new(vec![(monomial, Int::ONE)]);
-            candidates.push(ring.cancel(Scalar { denominator: below.clone(), ..numerator.into() })?);
+            candidates.push(ring.cancel(Scalar { denominator: below[..].into(), ..numerator.into() })?);
         }
         if let Some(found) = combination(ring, &candidates, f, x)? {
             return Ok(Some(found));
