@@ -22,6 +22,8 @@ mod replay;
 mod report;
 #[cfg(feature = "prover")]
 mod rewrite;
+#[cfg(test)]
+mod ring_laws;
 #[cfg(feature = "prover")]
 mod syntax;
 mod theories;
@@ -38,9 +40,16 @@ pub use {
 #[doc(hidden)]
 pub use cli::main as command_line;
 
-/// What the `anholon-check` program is made of. It is no part of the library's interface.
+/// What the targets in fuzz/ call.
+#[cfg(fuzzing)]
+pub mod fuzzing {
+    pub use crate::audit::{Audit, draft, load};
+}
+
+/// What the `anholon-check` program and the tests of the checker are made of. It is no part of the library's interface.
 #[doc(hidden)]
 pub mod standalone {
+    pub use crate::checker::expr::{Expr, Relation};
     pub use crate::checker::limits::CERTIFICATE_BYTES;
     pub use crate::replay::{check, on_large_stack, read, show, summary};
 }

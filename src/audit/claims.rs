@@ -18,8 +18,6 @@ pub struct Setting<'a> {
     pub names: &'a Names,
     pub broken: &'a Broken,
     pub variants: &'a BTreeMap<String, Result<Overrides>>,
-    /// The offset of each line break.
-    pub newlines: Vec<usize>,
 }
 
 impl Setting<'_> {
@@ -33,11 +31,7 @@ impl Setting<'_> {
             let value = table.get(key)?;
             let is_property = key == "holds" || key == "corrected" && table.get("holds").is_some();
             let read_as = if is_property { property(value, scope) } else { value.expression(scope) };
-            Some(Written {
-                text: value.written(),
-                span: value.span(),
-                read_as: read_as.map_err(|error| errors.push(error)).ok(),
-            })
+            Some(Written { span: value.span(), read_as: read_as.map_err(|error| errors.push(error)).ok() })
         });
         let span = printed.as_ref().or(holds.as_ref()).map_or(id.span.clone(), |written| written.span.clone());
         let recorded = table.string("expect").and_then(|verdict| serde_json::from_value(verdict.into()).ok());
@@ -47,7 +41,6 @@ impl Setting<'_> {
             note: table.string("note"),
             conclusion: matches!(table.get("conclusion"), Some(Value::Flag(true, _))),
             expect: recorded.unwrap_or(if unchecked.is_some() { Verdict::Unchecked } else { Verdict::Verified }),
-            line: 1 + self.newlines.partition_point(|newline| *newline < span.start),
             span,
             quantity,
             printed,

@@ -204,15 +204,6 @@ impl Value {
         if let Self::List(items, _) = self { items } else { std::slice::from_ref(self) }
     }
 
-    /// A formula as the file has it, with an array shown as `[a, b]`.
-    pub fn written(&self) -> String {
-        match self {
-            Self::Text(text) | Self::Number(text) => text.value.clone(),
-            Self::List(items, _) => format!("[{}]", items.iter().map(Self::written).collect::<Vec<_>>().join(", ")),
-            _ => String::new(),
-        }
-    }
-
     pub fn formula(&self, scope: Scope) -> Result<Expr> {
         match self {
             Self::Text(text) => text.read(|text| scope.read(text)),

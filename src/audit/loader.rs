@@ -49,8 +49,7 @@ pub fn load(text: &str) -> Result<Audit, Vec<Diagnostic>> {
         warnings,
         sources: Sources::default(),
     };
-    let newlines = text.match_indices('\n').map(|(offset, _)| offset).collect();
-    let setting = Setting { names: &names, broken: &broken, variants: &variants, newlines };
+    let setting = Setting { names: &names, broken: &broken, variants: &variants };
     claims.into_iter().for_each(|(id, table)| setting.add(table, id, &mut audit));
 
     audit.warnings.extend(variants::unused(file.table("variant"), &variants, &audit.statement));

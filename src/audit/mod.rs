@@ -50,8 +50,6 @@ pub struct FileClaim {
     /// One of the paper's headline results.
     pub conclusion: bool,
     pub expect: Verdict,
-    /// The line, from 1, of `printed` or `holds`, or else of `id`.
-    pub line: usize,
     /// The value of `printed` or `holds`, or else of `id`.
     pub span: Span,
     pub quantity: Option<Written>,
@@ -66,8 +64,6 @@ pub struct FileClaim {
 /// A formula of a claim.
 #[derive(Clone, Debug)]
 pub struct Written {
-    /// As the file has it. A TOML array is shown as `[a, b]`.
-    pub text: String,
     pub span: Span,
     /// How it was read, if it could be.
     pub read_as: Option<Expr>,

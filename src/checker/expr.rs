@@ -1,6 +1,6 @@
 //! Formulas, and the strict plain syntax in which certificates and theories write them.
 
-use num_bigint::{BigInt, BigUint, Sign};
+use num_bigint::BigUint;
 
 use crate::checker::prelude::*;
 
@@ -50,25 +50,6 @@ pub enum Expr {
 }
 
 impl Expr {
-    pub fn integer(value: impl Into<BigInt>) -> Self {
-        match value.into().into_parts() {
-            (Sign::Minus, size) => Self::Negate(Box::new(Self::Number(size))),
-            (_, size) => Self::Number(size),
-        }
-    }
-
-    pub fn name(name: &str) -> Self {
-        Self::Name(name.into())
-    }
-
-    pub fn call(name: &str, arguments: impl Into<Vec<Self>>) -> Self {
-        Self::Call(name.into(), arguments.into())
-    }
-
-    pub fn relation(relation: Relation, left: Self, right: Self) -> Self {
-        Self::Relation(relation, Box::new(left), Box::new(right))
-    }
-
     /// A name counts as a call with no arguments.
     pub fn as_call(&self) -> Option<(&str, &[Self])> {
         match self {

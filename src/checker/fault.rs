@@ -36,20 +36,16 @@ pub struct Fault {
 }
 
 impl Fault {
-    fn new(kind: FaultKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), origin: None, subject: None }
-    }
-
     pub fn invalid(message: impl Into<String>) -> Self {
-        Self::new(FaultKind::Invalid, message)
+        Self { kind: FaultKind::Invalid, message: message.into(), origin: None, subject: None }
     }
 
     pub fn limit(message: impl Into<String>) -> Self {
-        Self::new(FaultKind::Limit, message)
+        Self { kind: FaultKind::Limit, ..Self::invalid(message) }
     }
 
     pub fn unproved(message: impl Into<String>) -> Self {
-        Self::new(FaultKind::Unproved, message)
+        Self { kind: FaultKind::Unproved, ..Self::invalid(message) }
     }
 
     /// Blames an entry of the statement, unless a deeper one already is.

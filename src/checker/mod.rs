@@ -23,6 +23,8 @@ mod prelude {
     pub(super) use serde::{Deserialize, Serialize};
     pub(super) use smallvec::{SmallVec, smallvec};
 
+    pub(super) use crate::theories;
+
     pub(super) use super::eval::{value::*, *};
     pub(super) use super::ring::{integer::*, poly::*, *};
     pub(super) use super::rules::{facts::*, points::*, problem::*};
@@ -48,10 +50,9 @@ pub fn check(
     let mut session = Session::new(statement, Ring::default())?;
     session.found = proof.found.clone();
     session.take_hints(&proof.hints).during("the hints")?;
-    for entry in &proof.verdicts {
-        let claim = unjudged.get_mut(entry.claim).and_then(Option::take);
-        let claim =
-            claim.ok_or_else(|| Fault::unproved(format!("claim {} is unknown or judged twice", entry.claim)))?;
+    for entry @ Entry { claim: number, .. } in &proof.verdicts {
+        let claim = unjudged.get_mut(*number).and_then(Option::take);
+        let claim = claim.ok_or_else(|| Fault::unproved(format!("claim {number} is unknown or judged twice")))?;
         let judged = session.pose(claim).and_then(|problem| Ok((session.rule(&problem, entry)?, problem)));
         let (ruling, problem) = judged.during(format_args!("claim {:?}", claim.id))?;
         note(&mut session, &problem, entry, ruling);

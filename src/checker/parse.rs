@@ -64,7 +64,7 @@ impl<'a> Parser<'a> {
             return Ok(Expr::In(name.clone(), Box::new(self.range()?)));
         }
         match Relation::ALL.into_iter().find(|relation| self.eat(relation.spelling())) {
-            Some(relation) => Ok(Expr::relation(relation, left, self.range()?)),
+            Some(relation) => Ok(Expr::Relation(relation, Box::new(left), Box::new(self.range()?))),
             None => Ok(left),
         }
     }
@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
         }
         let word = self.take_while(in_name);
         if is_name(word) {
-            return Ok(if self.eat("(") { Expr::call(word, self.list(")")?) } else { Expr::name(word) });
+            return Ok(if self.eat("(") { Expr::Call(word.into(), self.list(")")?) } else { Expr::Name(word.into()) });
         }
         within(word.len() as u64, NUMBER_BITS / 4, "digits in a number")?;
         ensure!(word.bytes().all(|c| c.is_ascii_digit()), invalid, "`{word}` is not a number");

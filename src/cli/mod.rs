@@ -118,6 +118,8 @@ fn save(folder: &Path, inputs: &[Input], results: &[Result<FileReport, Failure>]
 fn compute(arguments: &arguments::Compute) -> Result<Status, Failure> {
     let file = load(&Input::named(&arguments.file))?;
     let value = Progress::new(1).during(|| pipeline::compute(file, &arguments.expression, arguments.timeout))?;
+    // The program ends here, so freeing the formulas would be wasted work.
+    let value = std::mem::ManuallyDrop::new(value);
     Ok(print(&match arguments.format {
         ValueFormat::Text => value.text(),
         ValueFormat::Latex => value.latex(),

@@ -117,15 +117,31 @@ fn bases(session: &mut Session, also: &Arguments) -> Result<Hints> {
     session.forget();
     session.ring.meter.reset();
     let ring = &mut session.ring;
-    // The ring takes these terms out by itself: multiples of π/12, and half-integer multiples of logarithms.
+    // The ring takes these terms out by itself: multiples of π/12, and rational multiples of logarithms.
     let angles = without(ring, angles, |g, below| *g == Generator::Pi && 12 % below == 0);
-    let exponents = without(ring, exponents, |g, below| matches!(g, Generator::Log(_)) && below <= 2);
+    let roots = higher_roots(ring, &exponents).unwrap_or_default();
+    let exponents = without(ring, exponents, |g, _| matches!(g, Generator::Log(_))).map(|rest| [rest, roots].concat());
     ring.angles = angles.and_then(|angles| basis(ring, angles)).unwrap_or_default();
     let exponents = exponents.and_then(|exponents| basis(ring, exponents)).unwrap_or_default();
     let written = ring.angles.clone();
     let angles = frame::angles::relative(session).ok().flatten().unwrap_or(written);
     attempt(session.ring.meter.spend(0))?;
     Ok(hints(&session.ring, &angles, &exponents))
+}
+
+/// log(p)/n for each term k·log(p)/n that is not a half-integer multiple, since the ring knows the n-th power of its
+/// exponential.
+fn higher_roots(ring: &mut Ring, exponents: &[Scalar]) -> Result<Vec<Scalar>> {
+    let mut roots = Vec::new();
+    for exponent in exponents {
+        for (share, atom) in ring.atoms(exponent)? {
+            let is_log = atom.as_generator().is_some_and(|g| matches!(ring.generator(g), Generator::Log(_)));
+            if is_log && !matches!(share.scale, Int::Word(1 | 2)) {
+                roots.push(Scalar { scale: share.scale, ..atom });
+            }
+        }
+    }
+    Ok(roots)
 }
 
 fn without(ring: &mut Ring, all: Vec<Scalar>, is_exact: fn(&Generator, i64) -> bool) -> Result<Vec<Scalar>> {

@@ -85,6 +85,8 @@ fn attempt(statement: &Statement, options: &Options, also: &Arguments) -> (Outco
 
 /// A verified claim's value is left out of the certificate past this many terms.
 const SHOWN_TERMS: usize = 1_500;
+/// Derivatives of arbitrary functions are long to write, and nobody reads a theorem's two sides.
+const SHOWN_THEOREM_TERMS: usize = 60;
 
 impl<'a> Prover<'a> {
     fn new(statement: &'a Statement, deadline: Option<Instant>, also: &Arguments) -> Result<Self> {
@@ -113,7 +115,8 @@ impl<'a> Prover<'a> {
 
     fn decide(&mut self, position: usize, claim: &Claim, witness: &Point) -> Result<Judgement> {
         let problem = self.pose(claim)?;
-        let settled = self.settle(position, &problem, witness, SHOWN_TERMS);
+        let shown = if self.session.ring.functions.is_empty() { SHOWN_TERMS } else { SHOWN_THEOREM_TERMS };
+        let settled = self.settle(position, &problem, witness, shown);
         if let (Err(Fault { kind: FaultKind::Unproved, .. }), Goal::Equal(all)) = (&settled, &problem.goal) {
             self.unrelated.note(&self.session.ring, all.equations.iter().map(|equation| &equation.gap));
         }

@@ -120,21 +120,32 @@ pub fn pretty(ring: &mut Ring, x: &Scalar) -> Result<Expr> {
     Factorings::default().pretty(ring, x)
 }
 
-/// The factors of the polynomials met so far. A tensor's components share most of theirs.
+/// The values and the factors met so far. A tensor's components share most of theirs.
 #[derive(Default)]
-pub struct Factorings(FxHashMap<Poly, Vec<(Poly, u32)>>);
+pub struct Factorings {
+    values: FxHashMap<Scalar, Expr>,
+    factors: FxHashMap<Poly, Vec<(Poly, u32)>>,
+}
 
 impl Factorings {
     pub fn pretty(&mut self, ring: &mut Ring, x: &Scalar) -> Result<Expr> {
         if x.is_zero() {
             return Ok(Expr::integer(0));
         }
+        match (self.values.get(&x.bare()), self.values.get(&x.bare().negated())) {
+            (Some(same), _) => return Ok(same.clone()),
+            (_, Some(Expr::Negate(opposite))) => return Ok((**opposite).clone()),
+            (_, Some(opposite @ (Expr::Product(_) | Expr::Quotient(..)))) => {
+                return Ok(Expr::Negate(opposite.clone().into()));
+            }
+            _ => {}
+        }
         let above = factored(ring, &x.numerator.primitive(), self)?;
-        quotient(ring, x, above)
+        Ok(self.values.entry(x.bare()).or_insert(quotient(ring, x, above)?).clone())
     }
 
     fn of(&mut self, poly: &Poly) -> Vec<(Poly, u32)> {
-        self.0.entry(poly.primitive()).or_insert_with(|| factors(poly)).clone()
+        self.factors.entry(poly.primitive()).or_insert_with(|| factors(poly)).clone()
     }
 }
 

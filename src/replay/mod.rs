@@ -1,5 +1,6 @@
 //! What both programs need around the checker: reading a certificate, a deep stack, and the result as text.
 
+mod build;
 pub mod judgement;
 mod print;
 mod show;

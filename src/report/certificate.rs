@@ -104,6 +104,9 @@ fn compare(path: &str, certified: &Value, wanted: &Value, found: &mut Vec<String
                 found.push("claims: they are in another order, or repeated".into());
             }
         }
+        // Definitions may come in any order.
+        (Value::Array(these), Value::Array(those))
+            if (path.ends_with("define") || path.ends_with("quantities")) && sorted(these) == sorted(those) => {}
         (Value::Array(these), Value::Array(those)) if these.len() == those.len() => {
             for (place, (this, that)) in these.iter().zip(those).enumerate() {
                 compare(&format!("{path}[{}]", place + 1), this, that, found);
@@ -116,6 +119,12 @@ fn compare(path: &str, certified: &Value, wanted: &Value, found: &mut Vec<String
             found.push(format!("{path}: the certificate has {this}, and the file {that}"));
         }
     }
+}
+
+fn sorted(definitions: &[Value]) -> Vec<String> {
+    let mut all: Vec<_> = definitions.iter().map(Value::to_string).collect();
+    all.sort();
+    all
 }
 
 fn by_name(claims: &[Value]) -> Value {

@@ -72,10 +72,10 @@ impl Names {
 }
 
 /// The theories' public definitions, by name.
-static PUBLIC: LazyLock<Vec<Definition<'static>>> = LazyLock::new(theories::quantities);
+static PUBLIC: LazyLock<Vec<&Definition>> = LazyLock::new(theories::quantities);
 
 pub fn quantity(name: &str) -> Option<Meaning> {
-    let known = &PUBLIC[PUBLIC.binary_search_by_key(&name, |known| known.name).ok()?];
+    let known = theories::definition(name).filter(|known| !known.doc.is_empty())?;
     Some(if known.parameters.is_empty() { Meaning::Value { indexed: true } } else { Meaning::Callable })
 }
 

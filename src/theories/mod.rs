@@ -1,10 +1,12 @@
 //! The theories: definitions compiled in as text, so that no certificate can change them. They are trusted.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use crate::checker::expr::Expr;
-use crate::checker::fault::{During, Fault, Result, ensure};
-use crate::checker::theory::{Definition, Definitions, Scope};
+use crate::checker::parse::is_name;
+use crate::checker::theory::{Definition, Scope};
 
 const TEXTS: &[&str] = &[
     include_str!("core.def"),
@@ -30,37 +32,57 @@ pub const OPERATORS: &[&str] = &[
 pub const PROPERTIES: &[&str] =
     &["nonzero", "nowhere_zero", "invariant", "same_set", "largest_invariant", "projects_to"];
 
-/// Each definition's documentation and text. It starts in the first column, and `##` lines document it.
-static SOURCES: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
-    let (mut all, mut doc) = (Vec::<(String, String)>::new(), Vec::new());
-    for line in TEXTS.iter().flat_map(|text| text.lines()) {
-        match (line.strip_prefix("## "), all.last_mut()) {
-            (Some(words), _) => doc.push(words),
-            _ if line.is_empty() || line.trim_start().starts_with('#') => {}
-            (_, Some(last)) if line.starts_with(' ') => last.1.extend(["\n", line]),
-            _ => all.push((std::mem::take(&mut doc).join(" "), line.into())),
-        }
-    }
-    all
-});
+/// A definition as it is written. It is parsed when it is first used.
+struct Entry {
+    /// Its `##` lines.
+    doc: &'static str,
+    text: &'static str,
+    equation: OnceLock<Option<Expr>>,
+    definition: OnceLock<Option<Definition<'static>>>,
+}
 
-static EQUATIONS: LazyLock<Result<Vec<Expr>>> =
-    LazyLock::new(|| SOURCES.iter().map(|(_, text)| text.parse::<Expr>().during(text)).collect());
+/// A definition starts in the first column, after its documentation, and goes on in indented lines.
+fn entries() -> impl Iterator<Item = (&'static str, Entry)> {
+    TEXTS.iter().flat_map(|file| {
+        let (mut start, mut doc) = (0, 0..0);
+        let ends = file.match_indices('\n').map(|own| own.0).filter(|end| !file[end + 1..].starts_with(' '));
+        ends.filter_map(move |end| {
+            let (text, place) = (&file[start..end], std::mem::replace(&mut start, end + 1));
+            if text.starts_with("## ") {
+                doc = if doc.is_empty() { place..end } else { doc.start..end };
+            }
+            let name = text.split(['(', '[', ' ']).next().filter(|name| is_name(name))?;
+            let (equation, definition) = Default::default();
+            Some((name, Entry { doc: &file[std::mem::take(&mut doc)], text, equation, definition }))
+        })
+    })
+}
 
-pub static THEORIES: LazyLock<Result<Definitions>> = LazyLock::new(|| {
-    let equations = EQUATIONS.as_ref().map_err(Fault::clone)?;
-    let mut all = Definitions::default();
-    for (equation, (doc, text)) in equations.iter().zip(SOURCES.iter()) {
-        let one = Definition { doc, text, ..Definition::new(equation, Scope::Theory)? };
-        ensure!(all.insert(one.name, one).is_none(), invalid, "the theories define `{}` twice", one.name);
-    }
-    Ok(all)
-});
+static ENTRIES: LazyLock<FxHashMap<&str, Entry>> = LazyLock::new(|| entries().collect());
+
+pub fn definition(name: &str) -> Option<&'static Definition<'static>> {
+    let Entry { doc, text, equation, definition } = ENTRIES.get(name)?;
+    let parsed = || Definition::new(equation.get_or_init(|| text.parse().ok()).as_ref()?, Scope::Theory).ok();
+    definition.get_or_init(|| parsed().map(|bare| Definition { doc, text, ..bare })).as_ref()
+}
 
 /// The theories' public definitions, by name.
 #[cfg(feature = "prover")]
-pub fn quantities() -> Vec<Definition<'static>> {
-    let mut all: Vec<_> = THEORIES.iter().flat_map(|all| all.values()).filter(|one| !one.doc.is_empty()).collect();
+pub fn quantities() -> Vec<&'static Definition<'static>> {
+    let public = ENTRIES.iter().filter(|entry| !entry.1.doc.is_empty());
+    let mut all: Vec<_> = public.filter_map(|entry| definition(entry.0)).collect();
     all.sort_by_key(|one| one.name);
-    all.into_iter().copied().collect()
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_definition_parses_and_has_a_name_of_its_own() {
+        assert_eq!(super::entries().count(), super::ENTRIES.len());
+        assert!(super::TEXTS.iter().all(|text| text.ends_with('\n')));
+        for (name, entry) in super::entries() {
+            assert_eq!(super::definition(name).map(|own| own.name), Some(name), "{}", entry.text);
+        }
+    }
 }

@@ -68,7 +68,7 @@ $$\Gamma_{11}^1 = a. \eqno(1)$$ then \[ \Gamma^1_{12}=b \qquad (2.4) \] then
         r"line 4: G[1,2,2] = \frac{a}{b}",
         "line 4: G[2,1,2] = 0.5",
         "line 4: G[2,2,2] = (a, b)",
-        r"line 7: G[2,2,1] = a \\ \quad - b",
+        r"line 7: G[2,2,1] = a \quad - b",
         r"line 8: G[2,1,1] = \begin{pmatrix} a & b \\ 0 & 1 \end{pmatrix}",
         "line 9: -G[1,1,2] = x",
         "line 11: ricci[1,2] = a",

@@ -68,6 +68,8 @@ fn spacetimes_solve_einsteins_equations() {
     verifies(&kerr, &["ricci == 0", "nonzero(riemann[1,2,1,2])"]);
     let infalling = system("t r u v", "M", "-(1 - 2*M/r)*dt^2 + 2*dt*dr + r^2*(du^2 + sin(u)^2*dv^2)", &[]);
     verifies(&infalling, &["ricci == 0", "riemann[u,v,v,u] == 2*M*sin(u)^2/r"]);
+    let dust = system("t x y z", "t", "t^(4/3)*(dx^2 + dy^2 + dz^2) - dt^2", &[]);
+    verifies(&dust, &["scalar_curvature == 4/(3*t^2)", "ricci[x,x] == 2/(3*t^(2/3))"]);
     let wave = system("u v x y", "", "2*du*dv + (x^2 + 3*y^2)*du^2 + dx^2 + dy^2", &[]);
     verifies(&wave, &["ricci[u,u] == -4", "scalar_curvature == 0"]);
     verifies(&system("t x y z", "H", "exp(2*H*t)*(dx^2 + dy^2 + dz^2) - dt^2", &[]), &["ricci == 3*H^2*metric"]);
@@ -156,7 +158,7 @@ fn a_found_frame_adds_no_condition_of_its_own() {
 
 #[test]
 fn relative_angles_are_found_for_trailers() {
-    let metric = compute(&trailers(2), "det(connection[1,:,:]) + sum(a, b, schouten[a,b,b,a])", &Options::default());
+    let metric = compute(&trailers(2), "schouten", &Options::default());
     let conditions = metric.unwrap().conditions().join(", ");
     assert!(conditions.contains("(c - b)") && !conditions.contains("(c)"), "{conditions}");
 }

@@ -4,10 +4,16 @@
 mod cli;
 mod diagnosis;
 mod draft;
+#[path = "../support/files.rs"]
+mod files;
 mod geometry;
 mod inverse;
+mod limits;
 mod papers;
+mod properties;
 mod reading;
+mod released;
 mod sets;
 mod support;
 mod tutorial;
+mod variational;

@@ -1,29 +1,8 @@
 //! Claims about real sets, and claims under `where` and `given`, on systems whose answers are known.
 
-use anholon::{Options, audit, check, compute};
+use anholon::{Options, compute};
 
-/// Each line of the table is `verdict | claim | where; ... | given; ...`, and a claim is a property or `a == b`.
-fn decide(header: &str, table: &str) {
-    let lines: Vec<_> = table.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    let mut file = header.to_string();
-    for (number, line) in lines.iter().enumerate() {
-        let cells: Vec<_> = line.split('|').map(str::trim).collect();
-        let claim = match cells[1].split_once(" == ") {
-            Some((quantity, printed)) => format!("quantity = '{quantity}'\nprinted = '{printed}'"),
-            None => format!("holds = '{}'", cells[1]),
-        };
-        file += &format!("\n[[claim]]\nid = 'c{number}'\nexpect = '{}'\n{claim}\n", cells[0]);
-        for (key, cell) in ["where", "given"].iter().zip(&cells[2..]).filter(|own| !own.1.is_empty()) {
-            file += &format!("{key} = {:?}\n", cell.split(';').collect::<Vec<_>>());
-        }
-    }
-    let report = audit(&file, &Options::default()).unwrap();
-    let wrong = report.claims().zip(&lines).filter(|(claim, _)| claim.verdict() != claim.expected());
-    let wrong: Vec<_> =
-        wrong.map(|(claim, line)| format!("{line}\n  {:?} {:?}", claim.verdict(), claim.message())).collect();
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-    check(&report.certificate()).unwrap();
-}
+use crate::support::decide;
 
 const PLANE: &str = "[symbols]\ncoordinates = ['x', 'y']\nreal = ['a', 'b']\npositive = ['m', 'k']\n";
 const SPACE: &str = "[symbols]\ncoordinates = ['x', 'y', 'z']\nreal = ['a', 'b']\npositive = ['m', 'k', 'J']\n";
@@ -250,7 +229,7 @@ fn given_equations_are_differentiated_and_where_equations_are_not() {
         verified | diff(diff(h, x)^2 + h^2, x) == 0 | | diff(h, x, x) = -h
         verified | diff(h, x, x) == 2*h^3 | | diff(h, x) = h^2
         verified | diff(diff(h, x)^2/2 - cos(h), x) == 0 | | diff(h, x, x) = -sin(h)
-        verified | diff(f, y) == 0 | | f^2 + g^2 = 0
+        verified | f == 0 | | f^2 + g^2 = 0
         verified | f*diff(f, x) + g*diff(g, x) == 0 | | f^2 + g^2 = 1
         verified | diff(f, x) == 0 | g != 0 | g*diff(f, x) = 0
         refuted  | diff(f, x) == 0 | | a*diff(f, x) = 0

@@ -4,34 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
-pub fn read(path: impl AsRef<Path>) -> String {
-    let path = root().join(path);
-    fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
-}
-
-pub fn write(path: &Path, contents: impl AsRef<[u8]>) {
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, contents).unwrap();
-}
-
-/// The files under a folder, as sorted paths relative to it.
-pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).into_iter().flatten().map(Result::unwrap) {
-        let name = PathBuf::from(entry.file_name());
-        if entry.path().is_dir() {
-            files.extend(files_under(&entry.path(), extension).into_iter().map(|file| name.join(file)));
-        } else if name.extension().is_some_and(|own| own == extension) {
-            files.push(name);
-        }
-    }
-    files.sort();
-    files
-}
+pub use crate::files::{files_under, read, root, write};
 
 pub fn is_updating() -> bool {
     std::env::var_os("ANHOLON_UPDATE").is_some_and(|value| value == "1")
@@ -50,6 +23,29 @@ pub fn assert_current(path: impl AsRef<Path>, generated: &str) {
         "{} is stale; `ANHOLON_UPDATE=1 cargo test` rewrites it\n{difference:#?}",
         path.display()
     );
+}
+
+/// Each line of the table is `verdict | claim | where; ... | given; ...`, and a claim is a property or `a == b`.
+pub fn decide(header: &str, table: &str) {
+    let lines: Vec<_> = table.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let mut file = header.to_string();
+    for (number, line) in lines.iter().enumerate() {
+        let cells: Vec<_> = line.split('|').map(str::trim).collect();
+        let claim = match cells[1].split_once(" == ") {
+            Some((quantity, printed)) => format!("quantity = '{quantity}'\nprinted = '{printed}'"),
+            None => format!("holds = '{}'", cells[1]),
+        };
+        file += &format!("\n[[claim]]\nid = 'c{number}'\nexpect = '{}'\n{claim}\n", cells[0]);
+        for (key, cell) in ["where", "given"].iter().zip(&cells[2..]).filter(|own| !own.1.is_empty()) {
+            file += &format!("{key} = {:?}\n", cell.split(';').collect::<Vec<_>>());
+        }
+    }
+    let report = anholon::audit(&file, &Default::default()).unwrap();
+    let wrong = report.claims().zip(&lines).filter(|(claim, _)| claim.verdict() != claim.expected());
+    let wrong: Vec<_> =
+        wrong.map(|(claim, line)| format!("{line}\n  {:?} {:?}", claim.verdict(), claim.message())).collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    anholon::check(&report.certificate()).unwrap();
 }
 
 /// An empty folder outside the checkout.

@@ -176,7 +176,7 @@ struct Scanner<'a> {
     groups: usize,
     /// Open brackets, inside which a comma separates components.
     brackets: usize,
-    /// The row has had an `&` at its `=`, so the next `&` starts another column of equations.
+    /// The row has had its `=` or its alignment mark, so the next `&` starts another column of equations.
     is_past_equals: bool,
     /// The last visible token.
     previous: &'a str,
@@ -233,7 +233,8 @@ impl<'a> Scanner<'a> {
                 return Action::Cut(Cut::Row);
             }
             _ if self.brackets > 0 => {}
-            "&" if self.is_past_equals && self.previous != "=" => {
+            "&" if !self.is_past_equals => self.is_past_equals = true,
+            "&" if !["=", "&"].contains(&self.previous) => {
                 self.is_past_equals = false;
                 return Action::Cut(Cut::Space);
             }

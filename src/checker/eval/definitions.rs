@@ -16,7 +16,7 @@ pub(super) struct Instance<'a> {
 
 #[derive(Clone)]
 pub(super) enum Source<'a> {
-    Whole(Value),
+    Whole(Rc<Value>),
     Lazy(Rc<Instance<'a>>),
 }
 
@@ -53,7 +53,7 @@ impl<'a> Session<'a> {
             return None;
         }
         let own = self.world.user.get(name).filter(|own| !theory && (bare || !own.parameters.is_empty()));
-        let built_in = || self.theories.get(name).filter(|own| theory || !own.doc.is_empty());
+        let built_in = || theories::definition(name).filter(|own| theory || !own.doc.is_empty());
         Some((*own.or_else(|| self.world.overrides.get(name)).or_else(built_in)?, arguments))
     }
 
@@ -65,7 +65,7 @@ impl<'a> Session<'a> {
         let value = self.evaluate(formula, env)?;
         let integer = value.items.first().filter(|_| value.axes.is_empty()).and_then(Scalar::as_integer);
         integer.inspect(|_| self.implicit.add(&value.items[0].conditions));
-        Ok(integer.map_or(Local::Argument(value), |integer| Local::Index(integer, false)))
+        Ok(integer.map_or_else(|| Local::Argument(value.into()), |integer| Local::Index(integer, false)))
     }
 
     /// The place in which a definition's body is evaluated.
@@ -86,7 +86,7 @@ impl<'a> Session<'a> {
     pub(super) fn source<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<Source<'a>> {
         match self.definition(formula, env) {
             Some((definition, arguments)) => self.instance(definition, arguments, env),
-            None => self.evaluate(formula, env).map(Source::Whole),
+            None => self.evaluate(formula, env).map(|value| Source::Whole(value.into())),
         }
     }
 
@@ -120,7 +120,7 @@ impl<'a> Session<'a> {
     fn instantiate(&mut self, definition: Definition<'a>, env: Env<'a>) -> Result<Source<'a>> {
         if definition.indices.is_empty() {
             let value = self.evaluate(definition.body, &env)?;
-            return self.store(&value.items).map(|()| Source::Whole(value));
+            return self.store(&value.items).map(|()| Source::Whole(value.into()));
         }
         let axes = self.axes(definition.indices, definition.body, &env)?;
         Ok(Source::Lazy(Rc::new(Instance { definition, env, axes, components: RefCell::default() })))
@@ -140,21 +140,18 @@ impl<'a> Session<'a> {
             return known.clone().ok_or_else(|| cycle(definition));
         }
         components.borrow_mut().insert(position, None);
-        let inner = env.with(definition.indices, axes, position);
-        let value = inner.and_then(|inner| self.scalar(definition.body, &inner));
+        let value = env.with(definition.indices, axes, position).and_then(|env| self.scalar(definition.body, &env));
         components.borrow_mut().remove(&position);
         let value = value.map_err(|fault| blame(definition, fault))?;
-        self.store(std::slice::from_ref(&value))?;
+        self.store(from_ref(&value))?;
         components.borrow_mut().insert(position, Some(value.clone()));
         Ok(value)
     }
 
     pub(super) fn whole(&mut self, source: Source<'a>) -> Result<Value> {
-        let Source::Whole(value) = source else {
-            return Value::build(source.axes().to_vec(), volume(source.axes())?, |place| {
-                self.component(&source, place)
-            });
-        };
-        Ok(value)
+        match &source {
+            Source::Whole(value) => Ok(Value::clone(value)),
+            Source::Lazy(own) => Value::build(own.axes.clone(), volume(&own.axes)?, |k| self.component(&source, k)),
+        }
     }
 }

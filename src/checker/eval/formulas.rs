@@ -37,7 +37,7 @@ impl Session<'_> {
     }
 
     fn reduce<'e>(&mut self, formula: &'e Expr, env: &Env<'e>, cancel: bool) -> Result<Value> {
-        if let Some((definition, arguments)) = self.definition(formula, env) {
+        if let Some((definition, arguments)) = formula.as_call().and_then(|_| self.definition(formula, env)) {
             return self.instance(definition, arguments, env).and_then(|source| self.whole(source));
         }
         let product = match formula {
@@ -58,7 +58,7 @@ impl Session<'_> {
             Expr::Range(first, last) => {
                 let indices = self.integer(first, env)?..self.integer(last, env)? + 1;
                 let axes = vec![Axis { indices: indices.clone(), meaning: Meaning::Plain }];
-                return volume(&axes).map(|_| Value { axes, items: indices.map(Scalar::from).collect() });
+                return volume(&axes).map(|_| Value { axes, items: Items::Many(indices.map(Scalar::from).collect()) });
             }
             Expr::Power(base, exponent) => {
                 let (base, exponent) = (self.evaluate(base, env)?, self.scalar(exponent, env)?);
@@ -100,7 +100,7 @@ impl Session<'_> {
         let users = env.scope != Scope::Theory;
         match (env.local(name), self.symbols.get(name).filter(|_| users), self.ring.functions.get(name)) {
             (Some(Local::Index(index, _)), ..) => Ok((*index).into()),
-            (Some(Local::Argument(value)), ..) => Ok(value.clone()),
+            (Some(Local::Argument(value)), ..) => Ok(Value::clone(value)),
             (_, Some(&symbol), _) => {
                 for (kind, test) in [("velocities", "named_field"), ("adjoints", "named_complement_field")] {
                     let place = self.lists[kind].iter().position(|&own| own == symbol && env.scope == Scope::User);

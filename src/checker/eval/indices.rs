@@ -131,7 +131,8 @@ impl<'a> Session<'a> {
 
     /// Fails if the user's formula would depend on the choice of a field that the statement does not give.
     pub fn single_out(&mut self, test: &str, index: i64) -> Result<()> {
-        self.evaluate(&Expr::call(test, [Expr::integer(index)]), &Env::THEORY).map(drop)
+        let call = Expr::Call(test.into(), vec![Expr::Number(index.unsigned_abs().into())]);
+        self.evaluate(&call, &Env::THEORY).map(drop)
     }
 
     pub(super) fn index<'e>(&mut self, source: &Source<'a>, indices: &'e [Expr], env: &Env<'e>) -> Result<Value> {

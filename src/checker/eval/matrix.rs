@@ -65,8 +65,7 @@ impl Session<'_> {
             let cofactor = minors.minor(&mut self.ring, [all ^ 1 << row, all ^ 1 << column])?;
             self.ring.product(&if (row + column) % 2 == 0 { cofactor } else { cofactor.negated() }, &scale)
         };
-        let items = (0..size * size).map(entry).collect::<Result<_>>()?;
-        Ok(Value { axes: matrix.axes.iter().rev().cloned().collect(), items })
+        Value::build(matrix.axes.iter().rev().cloned().collect(), size * size, entry)
     }
 
     /// The numbers of the rows and of the columns of a minor around which every larger one is 0. On the
@@ -92,6 +91,6 @@ impl Session<'_> {
         let number = |axis: usize| move |line| Scalar::from(matrix.axes[axis].indices.start + line as i64);
         let numbers = [0, 1].into_iter().flat_map(|axis| members(chosen[axis]).map(number(axis)));
         let axes = [2, chosen[0].count_ones() as usize].map(|len| Axis::new(len, Meaning::Plain));
-        Ok(Value { axes: axes.into(), items: numbers.collect() })
+        Ok(Value { axes: axes.into(), items: Items::Many(numbers.collect()) })
     }
 }

@@ -18,7 +18,7 @@ const REPLACES: [(&str, &str); 3] =
 enum Local {
     /// A small integer, and whether it is an index that runs over all of the slots that it fills.
     Index(i64, bool),
-    Argument(Value),
+    Argument(Rc<Value>),
 }
 
 /// Where a formula stands: its scope, and the names bound around it.
@@ -72,9 +72,8 @@ pub struct Session<'a> {
     pub symbols: FxHashMap<String, Gen>,
     /// The symbols of each kind, in order.
     pub lists: BTreeMap<&'static str, Rc<[Gen]>>,
-    theories: &'a Definitions<'a>,
     world: World<'a>,
-    other_worlds: FxHashMap<String, World<'a>>,
+    others: FxHashMap<String, World<'a>>,
     /// The conditions of the values that the formula in hand has used as indices, ranges or tests.
     pub implicit: Conditions,
     depth: usize,
@@ -118,13 +117,10 @@ impl<'a> Session<'a> {
             let usual = distinct(usual.iter().map(|x| x.as_call().filter(|x| x.1.is_empty()).map(|x| x.0)).collect());
             ring.functions.insert(name.into(), usual.ok_or_else(wrong)?).map_or(Ok(()), |_| Err(wrong()))?;
         }
-        let theories = crate::theories::THEORIES.as_ref().map_err(Fault::clone)?;
-        let (found, wants_frame, used, world, other_worlds, implicit, depth, stored) = Default::default();
-        #[rustfmt::skip]
-        let empty = Self {
-            ring, statement, found, wants_frame, used, symbols, lists, theories, world, other_worlds, implicit, depth, stored,
-        };
-        Ok(Self { world: empty.build("")?, ..empty })
+        let (found, wants_frame, used, world, others, implicit, depth, stored) = Default::default();
+        let new =
+            Self { ring, statement, found, wants_frame, used, symbols, lists, world, others, implicit, depth, stored };
+        Ok(Self { world: new.build("")?, ..new })
     }
 
     /// Factors come before the angles whose denominators they split, unless they have functions in them.
@@ -160,8 +156,8 @@ impl<'a> Session<'a> {
         let taken = user.keys().find(|&&own| self.symbols.contains_key(own) || self.ring.functions.contains_key(own));
         ensure!(taken.is_none(), invalid, "`{}` is both declared and defined", taken.unwrap_or(&""));
         let overrides = definitions(&variant.quantities, Scope::User)?;
-        let public = |name: &&str| self.theories.get(name).is_some_and(|own| !own.doc.is_empty() && !own.is_property());
-        ensure!(overrides.keys().all(public), invalid, "a variant overrides a name that is not a quantity");
+        let public = |name| theories::definition(name).is_some_and(|own| !own.doc.is_empty() && !own.is_property());
+        ensure!(overrides.keys().all(|name| public(name)), invalid, "a variant overrides what is not a quantity");
         let system = system.map(|(key, entry)| (&key[..], entry)).collect();
         Ok(World { name: name.into(), system, user, overrides, ..World::default() })
     }
@@ -170,9 +166,9 @@ impl<'a> Session<'a> {
     pub fn enter(&mut self, variant: Option<&str>) -> Result<Conditions> {
         ensure!(variant != Some(""), invalid, "a variant needs a name");
         if let Some(name) = Some(variant.unwrap_or_default()).filter(|&name| name != self.world.name) {
-            let next = self.other_worlds.remove(name).map_or_else(|| self.build(name), Ok)?;
+            let next = self.others.remove(name).map_or_else(|| self.build(name), Ok)?;
             let left = std::mem::replace(&mut self.world, next);
-            self.other_worlds.insert(left.name.clone(), left);
+            self.others.insert(left.name.clone(), left);
         }
         if self.stored > STORED_TERMS / 2 {
             self.forget();
@@ -193,7 +189,7 @@ impl<'a> Session<'a> {
 
     /// Drops the stored values of all definitions.
     pub fn forget(&mut self) {
-        self.other_worlds.values_mut().chain([&mut self.world]).for_each(|world| world.memo.clear());
+        self.others.values_mut().chain([&mut self.world]).for_each(|world| world.memo.clear());
         self.stored = 0;
     }
 

@@ -161,7 +161,7 @@ impl<'a> Session<'a> {
                 self.align(&mut both)?;
                 let (own, rest) = both[1].items.split_at(space.items.len());
                 ensure!(rest.iter().all(Scalar::is_zero), invalid, "this field points along some other variable");
-                Ok(Value { items: own.into(), ..space })
+                Ok(Value { items: Items::Many(own.into()), ..space })
             }
             ("reshape", [array, width]) => {
                 let (items, width) = (self.evaluate(array, env)?.items, self.integer(width, env)?.max(1) as usize);

@@ -36,12 +36,30 @@ impl Axis {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Value {
     pub axes: Vec<Axis>,
-    pub items: Rc<[Scalar]>,
+    pub items: Items,
+}
+
+/// A shared list, which for one scalar needs no allocation.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Items {
+    One([Scalar; 1]),
+    Many(Rc<[Scalar]>),
+}
+
+impl std::ops::Deref for Items {
+    type Target = [Scalar];
+
+    fn deref(&self) -> &[Scalar] {
+        match self {
+            Self::One(one) => one,
+            Self::Many(all) => all,
+        }
+    }
 }
 
 impl<T: Into<Scalar>> From<T> for Value {
     fn from(scalar: T) -> Self {
-        Self { axes: Vec::new(), items: [scalar.into()].into() }
+        Self { axes: Vec::new(), items: Items::One([scalar.into()]) }
     }
 }
 
@@ -65,7 +83,7 @@ pub type Field = Vec<(Gen, Scalar)>;
 
 impl Value {
     pub fn list(items: Vec<Scalar>, meaning: Meaning) -> Self {
-        Self { axes: vec![Axis::new(items.len(), meaning)], items: items.into() }
+        Self { axes: vec![Axis::new(items.len(), meaning)], items: Items::Many(items.into()) }
     }
 
     pub fn shape(&self) -> Vec<usize> {
@@ -78,21 +96,22 @@ impl Value {
     }
 
     pub fn build(axes: Vec<Axis>, count: usize, mut item: impl FnMut(usize) -> Result<Scalar>) -> Result<Self> {
-        Ok(Self {
-            axes,
-            items: if count == 1 { [item(0)?].into() } else { (0..count).map(item).collect::<Result<_>>()? },
-        })
+        let items =
+            if count == 1 { Items::One([item(0)?]) } else { Items::Many((0..count).map(item).collect::<Result<_>>()?) };
+        Ok(Self { axes, items })
     }
 
     pub fn map(&self, mut change: impl FnMut(&Scalar) -> Result<Scalar>) -> Result<Self> {
         Self::build(self.axes.clone(), self.items.len(), |place| change(&self.items[place]))
     }
 
-    pub fn under(self, conditions: &Conditions) -> Self {
-        if conditions.is_empty() || self.items.iter().all(|item| item.conditions.covers(conditions)) {
-            return self;
+    pub fn under(mut self, conditions: &Conditions) -> Self {
+        match &mut self.items {
+            Items::One([one]) => one.conditions.add(conditions),
+            Items::Many(all) if all.iter().all(|item| item.conditions.covers(conditions)) => {}
+            Items::Many(all) => Rc::make_mut(all).iter_mut().for_each(|item| item.conditions.add(conditions)),
         }
-        Self { items: self.items.iter().map(|item| item.clone().under(conditions)).collect(), axes: self.axes }
+        self
     }
 }
 
@@ -146,7 +165,7 @@ impl Session<'_> {
         let squeezed = |value: &Value| value.shape().into_iter().filter(|&size| size != 1).collect::<Vec<_>>();
         for value in values {
             if value.axes.is_empty() && value.items[0].is_zero() {
-                value.items = vec![value.items[0].clone(); model.items.len()].into();
+                value.items = Items::Many(vec![value.items[0].clone(); model.items.len()].into());
             } else {
                 let (a, b) = (model.shape(), value.shape());
                 ensure!(squeezed(value) == squeezed(&model), invalid, "the shapes {a:?} and {b:?} do not match");
@@ -160,8 +179,8 @@ impl Session<'_> {
     pub(super) fn stack(&self, mut axes: Vec<Axis>, mut values: Vec<Value>) -> Result<Value> {
         self.align(&mut values)?;
         axes.extend(values.first().into_iter().flat_map(|first| first.axes.clone()));
-        volume(&axes)?;
-        Ok(Value { axes, items: values.iter().flat_map(|value| value.items.iter().cloned()).collect() })
+        let items = values.iter().flat_map(|value| value.items.iter().cloned());
+        volume(&axes).map(|_| Value { axes, items: Items::Many(items.collect()) })
     }
 
     pub fn add(&mut self, mut terms: Vec<Value>) -> Result<Value> {

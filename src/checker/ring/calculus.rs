@@ -119,12 +119,8 @@ impl Ring {
         let mut all = Conditions::default();
         for condition in self.conditions_in(conditions).cloned().collect::<Vec<_>>() {
             let image = self.substitute_poly(&condition.poly, map)?;
-            let same = image == condition.poly.clone().into();
-            all.add(&if same {
-                self.require(&condition.poly, condition.signs)
-            } else {
-                self.require_scalar(&image, condition.signs)
-            }?);
+            let same = (image == condition.poly.clone().into()).then(|| self.require(&condition.poly, condition.signs));
+            all.add(&same.unwrap_or_else(|| self.require_scalar(&image, condition.signs))?);
         }
         Ok(all)
     }

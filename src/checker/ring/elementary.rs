@@ -58,9 +58,8 @@ impl Ring {
         let mut total = [0, 1].map(|start| Scalar::from(start).under(&x.conditions));
         total = self.turned(total, &[1.into(), 0.into()], twelfths / 6)?;
         if twelfths % 6 != 0 {
-            let [six, two] =
-                [self.sqrt(&6.into())?, self.sqrt(&2.into())?].map(|root| Scalar { scale: Int::Word(4), ..root });
-            let twelfth = [self.difference(&six, &two)?, self.sum(&[six, two])?];
+            let [a, b] = [self.sqrt(&6.into())?, self.sqrt(&2.into())?].map(|x| Scalar { scale: Int::Word(4), ..x });
+            let twelfth = [self.difference(&a, &b)?, self.sum(&[a, b])?];
             total = self.turned(total, &twelfth, twelfths % 6)?;
         }
         for (k, unit) in self.multiples(&rest, &self.angles.clone())? {

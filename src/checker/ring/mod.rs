@@ -19,8 +19,8 @@ pub use self::scalar::Scalar;
 pub use self::sign::{Condition, Conditions, Signs};
 use crate::checker::prelude::*;
 
-/// The relations are sin² = 1 − cos², √p² = p and |p|² = p². `Log` is log |p|, and a `Jet` is a derivative of
-/// an arbitrary function. Arguments carry no conditions: the scalars in which the generator occurs do.
+/// The relations are sin² = 1 − cos², √p² = p, |p|² = p² and exp(log |p|/n)ⁿ = |p|. `Log` is log |p|, and a `Jet`
+/// is a derivative of an arbitrary function. Arguments carry no conditions: the scalars that have the generator do.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Generator {
     Symbol(String),
@@ -36,8 +36,8 @@ pub enum Generator {
 
 #[derive(Clone)]
 struct GeneratorFacts {
-    /// The generator's square, in earlier generators, if it has a relation.
-    square: Option<Poly>,
+    /// A power of the generator, and its value in earlier generators.
+    relation: Option<(u32, Poly)>,
     /// The symbols and jets in it, ascending.
     unknowns: Vec<Gen>,
 }
@@ -80,8 +80,12 @@ impl Ring {
         &self.generators[usize::from(generator.0)]
     }
 
+    fn relation(&self, generator: Gen) -> Option<&(u32, Poly)> {
+        self.generator_facts[usize::from(generator.0)].relation.as_ref()
+    }
+
     pub fn square_of(&self, generator: Gen) -> Option<&Poly> {
-        self.generator_facts[usize::from(generator.0)].square.as_ref()
+        self.relation(generator).filter(|own| own.0 == 2).map(|own| &own.1)
     }
 
     pub fn interned(&self, generator: &Generator) -> Option<Gen> {
@@ -92,13 +96,20 @@ impl Ring {
         if let Some(known) = self.interned(&generator) {
             return Ok(known);
         }
-        let square = match &generator {
+        let relation = match &generator {
             Generator::Sin(angle) => {
                 let cos = Poly::generator(self.intern(Generator::Cos(angle.clone()))?);
-                Some(Poly::constant(Int::ONE).plus(&self.multiply(&cos, &cos)?.negated()))
+                Some((2, Poly::constant(Int::ONE).plus(&self.multiply(&cos, &cos)?.negated())))
             }
-            Generator::Root(p) => Some(p.clone()),
-            Generator::Abs(p) => Some(self.multiply(p, p)?),
+            Generator::Root(p) => Some((2, p.clone())),
+            Generator::Abs(p) => Some((2, self.multiply(p, p)?)),
+            Generator::Exp(Scalar { numerator, scale: Int::Word(n @ 3..=ANGLE_MULTIPLE), denominator, .. })
+                if let Some(g) = numerator.as_generator().filter(|_| denominator.is_empty())
+                    && let Generator::Log(p) = self.generator(g).clone() =>
+            {
+                let size = if p.as_constant().is_some() { p } else { Poly::generator(self.intern(Generator::Abs(p))?) };
+                Some((*n as u32, size))
+            }
             _ => None,
         };
         self.has_radicals |= matches!(&generator, Generator::Root(p) | Generator::Abs(p) if p.as_constant().is_none());
@@ -112,7 +123,7 @@ impl Ring {
             Generator::Jet { arguments, .. } => arguments.iter().flat_map(|u| self.unknowns(u)).chain([own]).collect(),
         };
         ascending(&mut unknowns);
-        self.generator_facts.push(GeneratorFacts { square, unknowns });
+        self.generator_facts.push(GeneratorFacts { relation, unknowns });
         Ok(own)
     }
 
@@ -142,19 +153,19 @@ impl Ring {
         unchanged.map_or_else(|| self.dot(&[(a.clone(), b.clone())]), |pair| Ok(pair.1.clone()))
     }
 
-    /// A sum of products in normal form: no generator that has a relation is squared. Each relation gives a
-    /// square in earlier generators, so the rewriting ends, and the relations are a Gröbner basis.
-    fn dot(&mut self, pairs: &[(Poly, Poly)]) -> Result<Poly> {
+    /// A sum of products in normal form: no generator has the power in its relation. Each relation gives that
+    /// power in earlier generators, so the rewriting ends, and the relations are a Gröbner basis.
+    pub fn dot(&mut self, pairs: &[(Poly, Poly)]) -> Result<Poly> {
         let mut total = Poly::dot(pairs, &mut self.meter)?;
         loop {
             let powers = total.terms().iter().flat_map(|term| term.0.powers());
-            let squared = powers.filter(|&(g, e)| e > 1 && self.square_of(g).is_some()).max();
-            let Some((g, square)) = squared.and_then(|(g, _)| Some((g, self.square_of(g)?.clone()))) else {
+            let high = powers.filter(|&(g, e)| e > 1 && self.relation(g).is_some_and(|own| e >= own.0)).max();
+            let Some((g, (n, value))) = high.and_then(|(g, _)| Some((g, self.relation(g)?.clone()))) else {
                 return Ok(total);
             };
-            let (high, low): (Vec<_>, _) = total.terms().iter().cloned().partition(|term| term.0.degree(g) > 1);
-            let high = Poly::new(high.into_iter().map(|(m, c)| (m.lowered(g, 2), c)).collect());
-            total = Poly::dot(&[(high, square), (Poly::new(low), Poly::constant(Int::ONE))], &mut self.meter)?;
+            let (high, low): (Vec<_>, _) = total.terms().iter().cloned().partition(|term| term.0.degree(g) >= n);
+            let high = Poly::new(high.into_iter().map(|(m, c)| (m.lowered(g, n), c)).collect());
+            total = Poly::dot(&[(high, value), (Poly::new(low), Poly::constant(Int::ONE))], &mut self.meter)?;
         }
     }
 }

@@ -10,8 +10,14 @@ pub struct Gen(pub u16);
 
 /// A word `generator << 16 | exponent` for each generator present, the latest generator first, so that
 /// comparing the lists is the lexicographic order. No exponent is above `EXPONENT`, so sums do not carry.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Monomial(SmallVec<[u32; 8]>);
+
+impl Clone for Monomial {
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 const LOW: u32 = 0xffff;
 
@@ -31,10 +37,7 @@ impl Monomial {
 
     /// The monomial has at least that power.
     pub fn lowered(&self, generator: Gen, by: u32) -> Self {
-        let mut words = SmallVec::from_slice(&self.0);
-        words.iter_mut().filter(|word| **word >> 16 == u32::from(generator.0)).for_each(|word| *word -= by);
-        words.retain(|word| *word & LOW > 0);
-        Self(words)
+        self.over(&Self::new([(generator, by)])).unwrap_or_default()
     }
 
     fn times(&self, other: &Self) -> Self {
@@ -50,8 +53,13 @@ impl Monomial {
     }
 
     fn over(&self, divisor: &Self) -> Option<Self> {
-        let divides = divisor.powers().all(|(g, e)| self.degree(g) >= e);
-        divides.then(|| divisor.powers().fold(self.clone(), |rest, (g, e)| rest.lowered(g, e)))
+        let mut words: SmallVec<_> = SmallVec::from_slice(&self.0);
+        for &old in &divisor.0 {
+            let place = words.iter().position(|&own| own <= old | LOW).filter(|&place| words[place] >= old)?;
+            words[place] -= old & LOW;
+            (words[place] & LOW == 0).then(|| words.remove(place));
+        }
+        Some(Self(words))
     }
 }
 

@@ -146,11 +146,8 @@ impl Ring {
     }
 
     pub fn difference(&mut self, a: &Scalar, b: &Scalar) -> Result<Scalar> {
-        if a.bare() == b.bare() {
-            Ok(Scalar::from(0).under(&Conditions::of([a, b])))
-        } else {
-            self.sum([a, &b.negated()])
-        }
+        let same = (&a.numerator, &a.scale, &a.denominator) == (&b.numerator, &b.scale, &b.denominator);
+        if same { Ok(Scalar::from(0).under(&Conditions::of([a, b]))) } else { self.sum([a, &b.negated()]) }
     }
 
     /// 1/x, on the condition that each factor of x is not zero. A root moves up: 1/√p = √p/p.

@@ -2,7 +2,7 @@
 
 use crate::checker::prelude::*;
 
-/// The set of signs that a number may have.
+/// The set of signs that a number may have, as bits: 1 for negative, 2 for zero and 4 for positive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Signs(u8);
 
@@ -20,9 +20,7 @@ impl Signs {
     }
 
     pub fn of_relation(relation: Relation) -> Self {
-        use Relation::*;
-        let ascending = [Less, Equal, AtMost, Greater, NotEqual, AtLeast];
-        ascending.iter().position(|&own| own == relation).map_or(Self::ANY, |place| Self(place as u8 + 1))
+        Self([2, 5, 1, 3, 4, 6][relation as usize])
     }
 
     pub fn within(self, allowed: Self) -> bool {

@@ -36,6 +36,15 @@ pub fn attempt<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
+/// The formula without those of its factors that are written as even powers.
+fn without_squares(formula: &Expr) -> Expr {
+    match formula {
+        Expr::Product(factors) => Expr::Product(factors.iter().map(without_squares).collect()),
+        Expr::Power(_, exponent) if matches!(&**exponent, Expr::Number(n) if !n.bit(0)) => Expr::Number(1_u8.into()),
+        _ => formula.clone(),
+    }
+}
+
 impl Session<'_> {
     /// A scalar with the same value at the point: solved symbols replaced, and roots rebuilt with the signs
     /// now known. A form that would need a new condition is not taken.
@@ -162,10 +171,11 @@ impl Session<'_> {
                 facts.zeros.extend(last);
             }
             Step::Squares { combination, terms } => {
-                let terms = terms.iter().map(|term| self.hint(facts, term)).collect::<Result<Vec<_>>>()?;
-                for term in &terms {
-                    ensure!(self.sign_at(facts, term)?.within(Signs::NON_NEGATIVE), unproved, "a term may be negative");
+                for term in terms {
+                    let signs = self.hint(facts, &without_squares(term)).and_then(|rest| self.sign_at(facts, &rest))?;
+                    ensure!(signs.within(Signs::NON_NEGATIVE), unproved, "a term may be negative");
                 }
+                let terms = self.hints(facts, terms)?;
                 self.ring.sum(&terms).and_then(|total| self.combine(facts, combination, &total))?;
                 facts.zeros.extend(terms);
             }

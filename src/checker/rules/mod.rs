@@ -80,8 +80,14 @@ impl Session<'_> {
     /// If there are computed values, each is its component of the quantity.
     fn compare_values(&mut self, all: &Equalities, facts: &Facts, computed: &[Expr]) -> Result<()> {
         ensure!([0, all.equations.len()].contains(&computed.len()), unproved, "`computed` has the wrong size");
+        let mut known = FxHashMap::<&Expr, Scalar>::default();
         for (place, (equation, computed)) in all.equations.iter().zip(computed).enumerate() {
-            let gap = self.hint(facts, computed).and_then(|own| self.ring.difference(&own, &equation.quantity))?;
+            let (size, value) = match computed {
+                Expr::Negate(size) => (&**size, equation.quantity.negated()),
+                _ => (computed, equation.quantity.clone()),
+            };
+            let own = known.get(size).cloned().map_or_else(|| self.hint(facts, size), Ok)?;
+            let gap = self.ring.difference(known.entry(size).or_insert(own), &value)?;
             ensure!(self.is_known_zero(facts, &gap)?, unproved, "`computed` is not the value of component {place}");
         }
         Ok(())

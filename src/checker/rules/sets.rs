@@ -67,10 +67,9 @@ impl Session<'_> {
                 "it is in the set and does not satisfy the equations"
             }
             (Goal::Largest(flow, _), Evidence::Misses { piece, within }, [Some(false), _]) => {
-                let (equations, larger) =
-                    (from_ref(&flow.equations), [self.invariant_piece(facts, &flow.field, piece)?]);
-                self.admit_all(facts, equations)
-                    .and_then(|()| self.inclusion(facts, &larger, equations, from_ref(within)))?;
+                let larger = [self.invariant_piece(facts, &flow.field, piece)?];
+                self.admit_all(facts, from_ref(&flow.equations))?;
+                self.inclusion(facts, &larger, from_ref(&flow.equations), from_ref(within))?;
                 ensure!(self.membership(site, &larger)? == Some(true), unproved, "the point may not be in the piece");
                 "it is outside the set, yet its trajectory satisfies the equations"
             }
@@ -82,7 +81,7 @@ impl Session<'_> {
         set.iter().flatten().try_for_each(|equation| self.admit(facts, equation))
     }
 
-    fn hints(&mut self, facts: &Facts, formulas: &[Expr]) -> Result<Vec<Scalar>> {
+    pub(super) fn hints(&mut self, facts: &Facts, formulas: &[Expr]) -> Result<Vec<Scalar>> {
         formulas.iter().map(|formula| self.hint(facts, formula)).collect()
     }
 

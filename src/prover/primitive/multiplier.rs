@@ -8,7 +8,6 @@ use super::linear::{Relation, relations, varies};
 use super::{theory, written_matrix};
 use crate::checker::eval::value::Field;
 use crate::checker::eval::{Env, Session};
-use crate::checker::expr::Expr;
 use crate::checker::fault::{Fault, Result};
 use crate::checker::ring::poly::Gen;
 use crate::checker::ring::{Generator, Ring, Scalar, Substitution};
@@ -108,11 +107,11 @@ fn regular_sum(
             }
         }
         let matrix = written_matrix(session, &larger)?;
-        let own = session.integer(&Expr::call("rank", [matrix]), &Env::PROOF)?;
+        let own = session.evaluate(&matrix, &Env::PROOF).and_then(|matrix| session.pivots(&matrix))?.axes[1].size();
         if own > rank {
             (total, rank) = (larger, own);
         }
-        if rank == size as i64 {
+        if rank == size {
             return Ok(Some(total));
         }
     }

@@ -171,7 +171,7 @@ impl Atlas {
             powers.sort_unstable_by(|a, b| b.cmp(a));
             terms.push((ring::Monomial::new(powers), num_bigint::BigInt::from(coefficient).into()));
         }
-        ring.multiply(&ring::Poly::new(terms), &ring::Poly::constant(Int::ONE))
+        ring.dot(&[(ring::Poly::new(terms), ring::Poly::constant(Int::ONE))])
     }
 
     pub fn render(&self, ring: &mut Ring, poly: &Poly) -> Result<Expr> {

@@ -26,12 +26,22 @@ impl Judge<'_, '_> {
         if let Finding::Proved(steps) = briefly(self.session, &self.facts.towards(values, &[]))? {
             return Ok((Evidence::NoZero(steps), None));
         }
-        let points = self.plain_samples(values)?;
-        let sampled = self.session.sampled(self.problem, values, &points)?;
-        if let Finding::Proved(not_all_zero) = briefly(self.session, &sampled)? {
-            return Ok((Evidence::Samples { points, not_all_zero }, None));
+        for direction in [1, -1] {
+            let points = self.plain_samples(values, direction)?;
+            let sampled = self.session.sampled(self.problem, values, &points)?;
+            if let Finding::Proved(not_all_zero) = briefly(self.session, &sampled)? {
+                return Ok((Evidence::Samples { points, not_all_zero }, None));
+            }
         }
         let everything = [self.mention(values)?];
+        let mentioning = Wish { zeros: &[], non_zero: &everything, hint: self.hint };
+        let generic = witness::find(self.session, self.problem, &mentioning, Effort::Glance)?.unwrap_or_default();
+        for parameter in generic.keys().filter(|name| !self.is_variable(name)).collect::<Vec<_>>() {
+            let point = generic.clone().into_iter().chain([(parameter.clone(), Expr::integer(0))]).collect();
+            if self.vanishes(values, &point)? {
+                return Ok((Evidence::Point, Some(point)));
+            }
+        }
         let mut regions = vec![Region { zeros: self.coefficients(values), known: Vec::new() }];
         let mut points = Vec::new();
         for round in 0..SAMPLES {
@@ -63,7 +73,7 @@ impl Judge<'_, '_> {
     }
 
     /// Points whose sines and cosines are rational. A variable that must avoid a value is counted from that value.
-    fn plain_samples(&mut self, values: &[Scalar]) -> Result<Vec<Point>> {
+    fn plain_samples(&mut self, values: &[Scalar], direction: i64) -> Result<Vec<Point>> {
         let domain = self.mention(values)?.under(&self.problem.hypotheses).under(&self.problem.conditions);
         let mut variables = self.session.ring.unknowns(&domain);
         variables.retain(|&g| self.is_variable(&self.session.ring.render_generator(g).to_string()));
@@ -82,7 +92,7 @@ impl Judge<'_, '_> {
                 .filter_map(|known| Some((known.poly.partial(variable).as_constant()?, known)))
                 .find(|own| own.0 != Int::ZERO);
             let (name, ring) = (ring.render_generator(variable).to_string(), &mut self.session.ring);
-            let (mut origin, mut stride) = (Scalar::from(0), Scalar::from(1));
+            let (mut origin, mut stride) = (Scalar::from(0), Scalar::from(direction));
             if let Some((slope, known)) = limit {
                 let slope = Scalar::from(Poly::constant(slope));
                 let offset = ring.quotient(&known.poly.clone().into(), &slope)?;

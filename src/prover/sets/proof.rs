@@ -226,8 +226,7 @@ impl Writer<'_> {
             }
             Reason::Square { sum, terms } => {
                 added = terms.clone();
-                terms.clone().try_for_each(|term| self.advise_factors(term))?;
-                let terms = terms.clone().map(|term| self.zero(term)).collect::<Result<_>>()?;
+                let terms = terms.clone().map(|term| self.with_squares(term)).collect::<Result<_>>()?;
                 vec![Step::Squares { combination: self.combination(sum, numbering)?, terms }]
             }
         };
@@ -235,18 +234,25 @@ impl Writer<'_> {
         Ok(steps)
     }
 
-    /// The checker finds the sign of a term from its factors, and has only the hints to find those by.
-    fn advise_factors(&mut self, term: Label) -> Result<()> {
+    /// The term with its square factors written as such, since the relations would hide them: (x − sin y)² has
+    /// cos² y in it. The checker finds the sign of the rest from its factors, and has only the hints to find those by.
+    fn with_squares(&mut self, term: Label) -> Result<Expr> {
         let poly = &self.zeros[term].poly;
-        let factors = if poly.size() > 1 { factor(poly, self.budget).1 } else { Vec::new() };
-        for (factor, _) in factors {
-            let factor = self.atlas.export(self.ring, &factor)?.primitive();
-            if factor.terms().len() > 1 && !self.ring.advice.contains(&factor) {
-                self.ring.register(&factor)?;
-                self.ring.advice.push(factor);
-            }
+        if poly.size() < 2 {
+            return self.zero(term);
         }
-        Ok(())
+        let (content, factors) = factor(poly, self.budget);
+        let mut written = vec![self.render(&content.into())?];
+        for (factor, exponent) in factors {
+            let exported = self.atlas.export(self.ring, &factor)?.primitive();
+            if exponent % 2 == 1 && exported.terms().len() > 1 && !self.ring.advice.contains(&exported) {
+                self.ring.register(&exported)?;
+                self.ring.advice.push(exported);
+            }
+            let base = self.render(&factor)?;
+            written.push(if exponent == 1 { base } else { Expr::Power(base.into(), Expr::integer(exponent).into()) });
+        }
+        Ok(Expr::Product(written))
     }
 
     /// A product step, whose new zero has this number. The relations may hide the factors of its unit, as in

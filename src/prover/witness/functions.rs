@@ -135,6 +135,8 @@ pub fn choose(
         for shape in solved.remove(function).unwrap_or_default() {
             shapes.extend((!shapes.contains(&shape)).then_some(shape));
         }
+        // Constants solve an equation such as f² + g² = 1, whose other solutions are not sums of these shapes.
+        shapes.retain(|shape| !bound || dice.round % 8 != 6 || shape.as_integer().is_some());
         for shape in shapes {
             let weight = if bound && dice.below(bound_shapes) < COEFFICIENTS && dice.round > 0 {
                 coefficients += 1;

@@ -173,7 +173,7 @@ fn candidate(
     session.ring.known.clear();
     let (dice, mut symbols, mut chosen) = (Dice::new(round), Vec::new(), FxHashMap::default());
     for (name, formula) in hint {
-        let value = session.scalar(formula, &Env::PROOF)?;
+        let value = session.scalar(formula, &Env::USER)?;
         match session.symbols.get(name) {
             Some(&symbol) => symbols.push((symbol, value)),
             None => drop(chosen.insert(name.clone(), value)),

@@ -1,0 +1,83 @@
+//! Runs the forged certificates of forgeries.txt.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::replay;
+
+#[derive(Default)]
+struct Forgery<'a> {
+    parts: BTreeMap<&'a str, &'a str>,
+    verdict: &'a str,
+}
+
+impl Forgery<'_> {
+    fn list(&self, key: &str) -> Vec<&str> {
+        self.parts.get(key).into_iter().flat_map(|text| text.split("; ")).filter(|item| !item.is_empty()).collect()
+    }
+
+    fn json(&self, key: &str, default: Value) -> Value {
+        self.parts.get(key).map_or(default, |text| serde_json::from_str(text).expect(text))
+    }
+
+    fn certificate(&self) -> Value {
+        let asserts = match self.parts["claim"].split_once(" == ") {
+            Some((left, right)) => {
+                json!({"equal": {"quantity": left, "printed": right, "except": self.list("except")}})
+            }
+            None => json!({"holds": self.parts["claim"]}),
+        };
+        let point: BTreeMap<_, _> =
+            self.list(self.verdict).iter().map(|pair| pair.split_once(" = ").unwrap()).collect();
+        let mut entry = json!({
+            "claim": 0, "verdict": self.verdict, "point": point, "conditions": self.list("conditions"),
+            "prelude": self.json("prelude", json!([])), "sets": self.json("sets", json!([])),
+            "evidence": self.json("evidence", json!({"components": {}})),
+        });
+        overlay(&mut entry, self.json("entry", json!({})));
+        let mut certificate = json!({
+            "format": 1,
+            "statement": {
+                "symbols": {
+                    "coordinates": ["x", "y"], "state": ["x", "y"], "parameters": ["a"], "functions": ["f(x, y)"],
+                    "assume": self.list("assume"),
+                },
+                "system": self.json("system", json!({})),
+                "define": self.list("define"),
+                "claims": [{"id": "c", "asserts": asserts, "where": self.list("where"), "given": self.list("given")}],
+            },
+            "proof": {"hints": self.json("hints", json!({})), "found": self.json("found", json!({})), "verdicts": [entry]},
+        });
+        overlay(&mut certificate, self.json("certificate", json!({})));
+        certificate
+    }
+}
+
+fn overlay(base: &mut Value, changes: Value) {
+    match changes {
+        Value::Object(changes) => changes.into_iter().for_each(|(key, change)| overlay(&mut base[key], change)),
+        _ => *base = changes,
+    }
+}
+
+#[test]
+fn forgeries_are_rejected_for_the_right_reason() {
+    let (mut forgery, mut wrong, mut rejected) = (Forgery::default(), Vec::new(), 0);
+    for (number, line) in (1..).zip(include_str!("forgeries.txt").lines()).filter(|line| !line.1.starts_with('#')) {
+        let (key, value) = line.split_once(':').map_or((line, ""), |(key, value)| (key, value.trim()));
+        match key {
+            "" => forgery = Forgery::default(),
+            "accepted" | "rejected" => match (key, replay(&forgery.certificate().to_string())) {
+                ("accepted", Ok(_)) => {}
+                ("rejected", Err(why)) if why.contains(value) => rejected += 1,
+                (_, result) => wrong.push(format!("line {number}: {result:?}")),
+            },
+            _ => {
+                forgery.verdict = if matches!(key, "verified" | "refuted") { key } else { forgery.verdict };
+                forgery.parts.insert(key, value);
+            }
+        }
+    }
+    assert!(wrong.is_empty() && rejected > 100, "{}", wrong.join("\n"));
+}

@@ -1,0 +1,138 @@
+//! Structural mutants of the committed certificates. Each is rejected, or still states only what is true.
+//!
+//! A mutant is one entry with its claim. Half are first made to state something false, and must be rejected whatever
+//! is then done to the proof. The others keep their statement, so an accepted one must have the original verdict.
+
+use anholon::standalone::{Expr, check, on_large_stack, read};
+use quickcheck::{Arbitrary, Gen};
+use serde_json::{Value, json};
+
+use crate::committed;
+
+/// `ANHOLON_MUTANTS` sets another number.
+const MUTANTS: usize = 600;
+/// Longer entries are slow to replay, and have no rule that the shorter ones lack.
+const ENTRY_BYTES: usize = 6_000;
+
+struct Dice(Gen);
+
+impl Dice {
+    fn below(&mut self, bound: usize) -> usize {
+        u32::arbitrary(&mut self.0) as usize % bound
+    }
+
+    fn pick<'t, T>(&mut self, items: &'t [T]) -> &'t T {
+        &items[self.below(items.len())]
+    }
+}
+
+/// Each entry of a stated claim, as a certificate of its own.
+fn singles(json: &str) -> Vec<Value> {
+    let mut whole: Value = serde_json::from_str(json).unwrap();
+    let (claims, entries) = (whole["statement"]["claims"].take(), whole["proof"]["verdicts"].take());
+    whole["proof"]["remarks"] = json!([]);
+    let short = entries.as_array().unwrap().iter().filter(|entry| entry.to_string().len() < ENTRY_BYTES);
+    let single = |entry: &Value| {
+        let (mut single, mut entry) = (whole.clone(), entry.clone());
+        single["statement"]["claims"] = json!([claims.get(entry["claim"].as_u64()? as usize)?]);
+        entry["claim"] = 0.into();
+        single["proof"]["verdicts"] = json!([entry]);
+        Some(single)
+    };
+    short.filter_map(single).collect()
+}
+
+/// Makes the certificate state something false: the other verdict, or a printed value that calls for it.
+fn falsify(certificate: &mut Value, dice: &mut Dice) {
+    let verified = certificate["proof"]["verdicts"][0]["verdict"] == "verified";
+    let equal = certificate["statement"]["claims"][0]["asserts"].get_mut("equal");
+    match equal.filter(|_| dice.below(3) > 0) {
+        Some(equal) if !verified => equal["printed"] = equal["quantity"].clone(),
+        // Adding 1 to an array is an error, which is a rejection too.
+        Some(equal) => equal["printed"] = format!("({}) + 1", equal["printed"].as_str().unwrap()).into(),
+        None => certificate["proof"]["verdicts"][0]["verdict"] = if verified { "refuted" } else { "verified" }.into(),
+    }
+}
+
+/// The JSON pointer of every value within this one.
+fn pointers(value: &Value, path: String, all: &mut Vec<String>) {
+    match value {
+        Value::Array(items) => items.iter().enumerate().for_each(|(k, v)| pointers(v, format!("{path}/{k}"), all)),
+        Value::Object(items) => items.iter().for_each(|(k, v)| pointers(v, format!("{path}/{k}"), all)),
+        _ => {}
+    }
+    all.push(path);
+}
+
+/// Changes one place in the proof, perhaps to what the donor has in a like place.
+fn mutate(certificate: &mut Value, donor: &Value, dice: &mut Dice) {
+    let part = if dice.below(6) == 0 { "/proof" } else { "/proof/verdicts/0" };
+    let [own, theirs] = [&*certificate, donor].map(|whole| {
+        let mut all = Vec::new();
+        pointers(whole.pointer(part).unwrap_or(&Value::Null), part.into(), &mut all);
+        all
+    });
+    let path = dice.pick(&own);
+    let like: Vec<_> = theirs.iter().filter(|other| other.rsplit('/').next() == path.rsplit('/').next()).collect();
+    let Some(place) = certificate.pointer_mut(path) else { return };
+    match place {
+        _ if !like.is_empty() && dice.below(4) == 0 => {
+            *place = donor.pointer(like[dice.below(like.len())]).unwrap().clone()
+        }
+        Value::String(text) => {
+            let forms = ["0", "1", "-(#)", "(#) + 1", "2*(#)", "1/(#)", "(#)^2", "sqrt(#)", "abs(#)", "(#)/(#)", "pi"];
+            let is_formula = text.parse::<Expr>().is_ok() && !path.ends_with("verdict");
+            *text = if is_formula { dice.pick(&forms).replace('#', text) } else { "refuted".into() };
+        }
+        Value::Number(number) => *place = (number.as_u64().unwrap() + 2).saturating_sub(dice.below(4) as u64).into(),
+        Value::Array(items) if !items.is_empty() => {
+            let [i, j] = [(); 2].map(|()| dice.below(items.len()));
+            match dice.below(4) {
+                0 => items.insert(j, items[i].clone()),
+                1 => items.swap(i, j),
+                2 => items.truncate(i),
+                _ => drop(items.remove(i)),
+            }
+        }
+        Value::Object(items) if !items.is_empty() => {
+            let key = items.keys().nth(dice.below(items.len())).unwrap().clone();
+            items.remove(&key);
+        }
+        _ => {}
+    }
+}
+
+/// The verdict that an accepted certificate gives its claim.
+fn verdict(certificate: &Value) -> Option<String> {
+    let checked = read(&certificate.to_string()).and_then(|certificate| check(&certificate)).ok()?;
+    checked.judgements[0].as_ref().map(|judgement| format!("{:?}", judgement.truth).to_lowercase())
+}
+
+#[test]
+fn a_mutant_is_rejected_or_true() {
+    let count = std::env::var("ANHOLON_MUTANTS").map_or(MUTANTS, |count| count.parse().unwrap());
+    let files: Vec<_> = committed().iter().map(|file| singles(&file.1)).filter(|all| !all.is_empty()).collect();
+    let (mut dice, mut made, mut accepted) = (Dice(Gen::from_size_and_seed(100, 7)), 0, 0);
+    while made < count {
+        let file = dice.pick(&files);
+        let (original, donor) = (dice.pick(file), dice.pick(file));
+        let (mut mutant, is_false) = (original.clone(), made % 2 == 0);
+        if is_false {
+            falsify(&mut mutant, &mut dice);
+        }
+        let stated = mutant["proof"]["verdicts"][0]["verdict"].clone();
+        for _ in 0..dice.below(3) + usize::from(!is_false) {
+            mutate(&mut mutant, donor, &mut dice);
+        }
+        if mutant == *original {
+            continue;
+        }
+        made += 1;
+        if let Some(verdict) = on_large_stack(|| verdict(&mutant)) {
+            assert!((stated == verdict) != is_false, "a false certificate was accepted: {mutant}");
+            accepted += 1;
+        }
+    }
+    println!("{made} mutants: {} rejected, {accepted} accepted with the true verdict", made - accepted);
+    assert!(accepted > 0 && accepted < made / 2);
+}

@@ -1,0 +1,99 @@
+//! Past a limit, prover and checker refuse, under a cap of 2 GiB, and the other claims still run.
+#![cfg(unix)]
+
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::support::{Desk, Run};
+
+fn capped(desk: &Desk, program: &str, arguments: &[&str]) -> Run {
+    let mut shell = Command::new("sh");
+    shell.current_dir(desk.path("")).args(["-c", r#"ulimit -v 2097152; exec "$0" "$@""#, program]).args(arguments);
+    Run::of(shell.env("RAYON_NUM_THREADS", "2"))
+}
+
+fn excessive() -> Vec<String> {
+    let mut all = Vec::from(
+        [
+            "(1+x+y+z)^100000",
+            "(1+x+y+z)^5000",
+            "9^(9^(9^9))",
+            "((10^9999)^9999)^9999",
+            "sum(i in 1..100000000000, x^i)",
+            "sum(i in 1..99999, j in 1..99999, x)",
+            "diff(exp(x^2), x, 1000000)",
+            "det(table(i in 1..200, j in 1..200, x + i*j))",
+            "lie([y, x^2, z], x, 100000)",
+        ]
+        .map(String::from),
+    );
+    let nested = |open: &str, close: &str| format!("{}x{}", open.repeat(100_000), close.repeat(100_000));
+    all.extend([nested("(", ")"), nested("[", "]"), nested("sin(", ")"), nested("1/(", ")"), nested("", "/y")]);
+    all.push("9".repeat(200_000));
+    all
+}
+
+fn file(formula: &str) -> String {
+    format!(
+        "symbols.coordinates = ['x', 'y', 'z']\n[[claim]]\nid = 'large'\nquantity = '{formula}'\nprinted = '1'\n\
+        [[claim]]\nid = 'small'\nquantity = 'x + x'\nprinted = '2*x'\n"
+    )
+}
+
+#[test]
+fn the_prover_refuses_one_claim_and_goes_on() {
+    for formula in excessive() {
+        let desk = Desk::with(&[("a.toml", &file(&formula))]);
+        let run = capped(&desk, env!("CARGO_BIN_EXE_anholon"), &["audit", "a.toml", "--format", "json"]).exits(1);
+        let claims = &run.json()["audits"][0]["claims"];
+        let message = claims[0]["message"].as_str().unwrap_or_default();
+        assert!(message.contains("limit") && !message.contains("time"), "{formula:.40}: {message:.200}");
+        assert_eq!(claims[1]["verdict"], "verified");
+    }
+}
+
+#[test]
+fn the_checker_refuses() {
+    for formula in excessive() {
+        let certificate = json!({
+            "format": 1,
+            "statement": {
+                "symbols": {"coordinates": ["x", "y", "z"], "state": ["x", "y", "z"]},
+                "claims": [{"id": "c", "asserts": {"equal": {"quantity": formula, "printed": "1"}}}],
+            },
+            "proof": {"verdicts": [{"claim": 0, "verdict": "verified", "point": {}, "evidence": {"components": {}}}]},
+        });
+        let desk = Desk::with(&[("a.json", &certificate.to_string())]);
+        assert_ne!(capped(&desk, env!("CARGO_BIN_EXE_anholon-check"), &["a.json"]).says("past the limit").status, 0);
+    }
+}
+
+#[test]
+fn a_large_multiple_of_an_angle_is_not_expanded() {
+    let desk = Desk::with(&[("a.toml", &file("sin(100000000*x)"))]);
+    let run = capped(&desk, env!("CARGO_BIN_EXE_anholon"), &["audit", "a.toml", "--format", "json"]).exits(1);
+    assert_eq!(run.json()["audits"][0]["claims"][0]["computed"], "sin(100000000*x)");
+}
+
+#[test]
+fn files_that_are_too_large_or_too_deep_are_refused() {
+    let deep = format!("{}{}", "[".repeat(100_000), "]".repeat(100_000));
+    let (toml, long) = (format!("system.metric = {deep}"), "#".repeat(40 << 20));
+    let desk = Desk::with(&[("deep.toml", &toml), ("deep.json", &deep), ("long", &long)]);
+    for arguments in [["audit", "deep.toml"], ["check", "deep.json"]] {
+        capped(&desk, env!("CARGO_BIN_EXE_anholon"), &arguments).exits(2);
+        capped(&desk, env!("CARGO_BIN_EXE_anholon"), &[arguments[0], "long"]).exits(2).says("past the limit");
+    }
+}
+
+#[test]
+fn a_full_disk_leaves_no_half_written_certificate() {
+    let desk = Desk::with(&[("a.toml", &file("(1 + x + y)^30")), ("out/a.json", "old")]);
+    let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" audit a.toml --certificates out"#;
+    let mut shell = Command::new("sh");
+    shell.current_dir(desk.path("")).args(["-c", script, env!("CARGO_BIN_EXE_anholon")]);
+    Run::of(&mut shell).exits(2).says("cannot write");
+    assert_eq!(std::fs::read_to_string(desk.path("out/a.json")).unwrap(), "old");
+    assert_eq!(std::fs::read_dir(desk.path("out")).unwrap().count(), 1);
+}
