@@ -14,19 +14,26 @@ fn replay(json: &str) -> Result<String, String> {
     checked.map(|checked| summary(&checked)).map_err(|fault| fault.message)
 }
 
-/// The papers' certificates, and those kept from released formats.
-fn committed() -> Vec<(String, String)> {
-    let folders = ["tests/format-1", "certificates"].map(|folder| files::root().join(folder));
-    let paths =
-        folders.iter().flat_map(|folder| files::files_under(folder, "json").into_iter().map(|f| folder.join(f)));
-    paths.map(|path| (path.display().to_string(), files::read(&path))).collect()
+/// The name and the text of each certificate in a folder.
+fn committed(folder: &str) -> Vec<(String, String)> {
+    let folder = files::root().join(folder);
+    let names = files::files_under(&folder, "json");
+    assert!(!names.is_empty());
+    names.iter().map(|name| (name.display().to_string(), files::read(folder.join(name)))).collect()
+}
+
+fn assert_accepted(folder: &str) {
+    for (name, json) in committed(folder) {
+        replay(&json).unwrap_or_else(|why| panic!("{name}: {why}"));
+    }
 }
 
 #[test]
-fn the_committed_certificates_are_accepted() {
-    let all = committed();
-    assert!(all.len() > 30);
-    for (name, json) in all {
-        replay(&json).unwrap_or_else(|why| panic!("{name}: {why}"));
-    }
+fn the_certificates_of_format_1_are_accepted() {
+    assert_accepted("tests/format-1");
+}
+
+#[test]
+fn the_papers_certificates_are_accepted() {
+    assert_accepted("certificates");
 }

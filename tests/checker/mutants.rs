@@ -111,7 +111,12 @@ fn verdict(certificate: &Value) -> Option<String> {
 #[test]
 fn a_mutant_is_rejected_or_true() {
     let count = std::env::var("ANHOLON_MUTANTS").map_or(MUTANTS, |count| count.parse().unwrap());
-    let files: Vec<_> = committed().iter().map(|file| singles(&file.1)).filter(|all| !all.is_empty()).collect();
+    let files: Vec<_> = [committed("tests/format-1"), committed("certificates")]
+        .concat()
+        .iter()
+        .map(|file| singles(&file.1))
+        .filter(|all| !all.is_empty())
+        .collect();
     let (mut dice, mut made, mut accepted) = (Dice(Gen::from_size_and_seed(100, 7)), 0, 0);
     while made < count {
         let file = dice.pick(&files);
