@@ -9,12 +9,13 @@ def _rows(rows: list[list[str]] | list[str]) -> str:
     return "[\n" + "".join(f"  {json.dumps(row)},\n" for row in rows) + "]"
 
 
-def trailers(n: int) -> str:
+def trailers(n: int, sprung: bool = False) -> str:
     """A car with n trailers, in hitch angles, with an orthogonal frame that follows the flag.
 
     Body 0 is the last trailer, at (x, y) with heading theta. Body k is turned by beta_k from body
     k - 1; body n is the car, and body n + 1 its front wheels. Axles are L apart. The last axle has
-    mass 1 and each body has moment of inertia L^2, which keeps the frame polynomial.
+    mass 1 and each body has moment of inertia L^2, which keeps the frame polynomial. Its Wagner tensor
+    is 0. That of the `sprung` car, with Jacobi's metric for a spring on the steering, is very large.
     """
     angles = ["theta"] + [f"beta_{k}" for k in range(1, n + 2)]
     coordinates = ["x", "y", *angles]
@@ -45,8 +46,9 @@ def trailers(n: int) -> str:
 
     fields = [turn(n + 1), drive, *reversed(slips)]
     frame = [[field.get(i, "0") for i in range(size)] for field in fields]
+    jacobi = f"(2 + cos({angles[-1]}))" if sprung else "1"
     metric = [
-        [f"{size - max(i, j)}*L^2" if min(i, j) >= 2 else str(int(i == j)) for j in range(size)]
+        [f"{jacobi}*{size - max(i, j)}*L^2" if min(i, j) >= 2 else f"{jacobi}*{int(i == j)}" for j in range(size)]
         for i in range(size)
     ]
     return f"""title = "A car with n = {n} trailers"
@@ -130,7 +132,11 @@ expect   = "refuted"
 """
 
 
-FAMILIES: dict[str, Callable[[int], str]] = {"trailers": trailers, "helmholtz": helmholtz}
+FAMILIES: dict[str, Callable[[int], str]] = {
+    "trailers": trailers,
+    "sprung-trailers": lambda n: trailers(n, sprung=True),
+    "helmholtz": helmholtz,
+}
 
 if __name__ == "__main__":
     print(FAMILIES[sys.argv[1]](int(sys.argv[2])), end="")
