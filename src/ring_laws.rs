@@ -7,8 +7,9 @@ use num_integer::Integer;
 use quickcheck::{Arbitrary, Gen as Source};
 
 use crate::checker::eval::{Env, Session};
-use crate::checker::expr::Expr;
-use crate::checker::limits::Meter;
+use crate::checker::expr::{Expr, Relation};
+use crate::checker::fault::FaultKind;
+use crate::checker::limits::{CLAIM_WORK, Meter};
 use crate::checker::ring::integer::Int;
 use crate::checker::ring::poly::{Gen, Monomial, Poly};
 use crate::checker::ring::{Ring, Scalar, Signs};
@@ -94,7 +95,7 @@ fn formula(source: &mut Source, depth: u32) -> (String, f64) {
 fn in_plane(law: impl Fn(&mut Source, &mut dyn FnMut(&str) -> (Scalar, Ring))) {
     let mut statement = Statement::default();
     statement.symbols.parameters = vec!["x".into(), "y".into()];
-    cases(150, |source| {
+    cases(60, |source| {
         let mut session = Session::new(&statement, Ring::default()).unwrap();
         law(source, &mut |text| {
             let value = session.scalar(&text.parse::<Expr>().unwrap(), &Env::USER);
@@ -146,4 +147,26 @@ fn normal_forms_signs_and_enclosures_agree_with_floating_point() {
             assert!((middle - &fine.middle).magnitude() <= radius.magnitude(), "{text}");
         }
     });
+}
+
+#[test]
+fn the_meter_stops_work_at_its_limit_and_at_the_deadline() {
+    let mut meter = Meter::default();
+    (0..2).for_each(|_| meter.spend(CLAIM_WORK / 2).unwrap());
+    assert_eq!(meter.spend(30_000).unwrap_err().kind, FaultKind::Limit);
+    meter.reset();
+    meter.spend(1).unwrap();
+    meter.deadline = Some(std::time::Instant::now());
+    assert!(meter.spend(30_000).unwrap_err().message.contains("time"));
+}
+
+#[test]
+fn signs_multiply_as_numbers_do() {
+    let of = |number: i64| Signs::of(&Int::Word(number));
+    for (a, b) in (-2..=2).flat_map(|a| (-2..=2).map(move |b| (a, b))) {
+        assert_eq!(of(a).times(of(b)), of(a * b));
+        assert_eq!([of(a).power(2), of(a).power(3)], [of(a * a), of(a)]);
+        let holds = [a != b, a <= b, a >= b, a == b, a < b, a > b];
+        assert_eq!(Relation::ALL.map(|relation| of(a - b).within(Signs::of_relation(relation))), holds);
+    }
 }

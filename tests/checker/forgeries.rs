@@ -49,6 +49,10 @@ impl Forgery<'_> {
             },
             "proof": {"hints": self.json("hints", json!({})), "found": self.json("found", json!({})), "verdicts": [entry]},
         });
+        if self.parts.contains_key("variant") {
+            certificate["statement"]["variants"]["v"] = self.json("variant", json!({}));
+            certificate["statement"]["claims"][0]["variant"] = "v".into();
+        }
         overlay(&mut certificate, self.json("certificate", json!({})));
         certificate
     }
@@ -69,9 +73,11 @@ fn forgeries_are_rejected_for_the_right_reason() {
         match key {
             "" => forgery = Forgery::default(),
             "accepted" | "rejected" => match (key, replay(&forgery.certificate().to_string())) {
-                ("accepted", Ok(_)) => {}
+                ("accepted", Ok(shown)) if shown.contains(value) => {}
                 ("rejected", Err(why)) if why.contains(value) => rejected += 1,
-                (_, result) => wrong.push(format!("line {number}: {result:?}")),
+                (_, result) => {
+                    wrong.push(format!("line {number}: {}", result.map_or_else(|why| why, |_| "accepted".into())))
+                }
             },
             _ => {
                 forgery.verdict = if matches!(key, "verified" | "refuted") { key } else { forgery.verdict };

@@ -6,12 +6,12 @@ mod files;
 mod forgeries;
 mod mutants;
 
-use anholon::standalone::{check, on_large_stack, read, summary};
+use anholon::standalone::{check, on_large_stack, read, show};
 
-/// The summary of an accepted certificate, or why it is rejected.
+/// What `--show` prints of an accepted certificate, or why it is rejected.
 fn replay(json: &str) -> Result<String, String> {
-    let checked = on_large_stack(|| read(json).and_then(|certificate| check(&certificate)));
-    checked.map(|checked| summary(&checked)).map_err(|fault| fault.message)
+    let shown = || read(json).and_then(|certificate| check(&certificate).map(|checked| show(&certificate, &checked)));
+    on_large_stack(shown).map_err(|fault| fault.message)
 }
 
 /// The name and the text of each certificate in a folder.
