@@ -89,7 +89,7 @@ def _peer(peer: str, task: str, file: Path) -> Run | None:
     lines = [line.split() for line in done[0].splitlines()] if done else []
     seconds = [float(line[1]) for line in lines if line[:1] == ["seconds"]]
     answers = {line[1]: list(map(Fraction, line[2:])) for line in lines if line[:1] == ["answer"]}
-    return Run(seconds[0], done[2], answers) if done and seconds and answers else None
+    return Run(seconds[0], done[2], answers) if done and seconds else None
 
 
 def run(program: str, task: str, file: Path, with_answers: bool = True) -> Run | None:
