@@ -47,6 +47,10 @@ fn broken_toml(file: &str, error: &toml::de::Error) -> Diagnostic {
         _ if line.contains(['“', '”', '‘']) => {
             error.with_hint("TOML needs straight quotes, and this line has curly ones")
         }
+        _ if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) => {
+            error.with_hint("this line has a no-break or other special space; TOML needs an ordinary one")
+        }
+        _ if line.starts_with("```") => error.with_hint("remove the Markdown fence around the file"),
         Some((key, _)) if key.contains(['(', '[', '\\']) && !key.contains(['"', '\'']) => {
             error.with_hint("a key with brackets or a backslash needs quotes")
         }

@@ -1,4 +1,4 @@
-/// Most of the arithmetic is on short lists, which this allocator makes about a fifth faster.
+/// Most of the arithmetic is on short lists, which this allocator makes and frees cheaply.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -16,6 +16,8 @@ pub const METHOD: &str = "Each statement was recomputed from its system's defini
 
 /// An array with more wrong components than this has only these shown.
 const COMPONENTS: usize = 12;
+/// A right value of more characters than this, in plain syntax, would fill a page, and is left out.
+const LONGEST: usize = 1_500;
 
 pub struct Outline<'a> {
     pub errors: Vec<Error<'a>>,
@@ -67,8 +69,18 @@ pub fn place(claim: &ClaimReport) -> Prose {
     }
 }
 
+impl Change {
+    fn is_short(&self) -> bool {
+        self.right.to_string().len() <= LONGEST
+    }
+}
+
 /// What to change in a refuted equality. Every right side is certified.
 pub fn changes(claim: &ClaimReport) -> Vec<Change> {
+    all_changes(claim).into_iter().filter(Change::is_short).collect()
+}
+
+fn all_changes(claim: &ClaimReport) -> Vec<Change> {
     let (Some(quantity), Some(printed)) = (claim.quantity(), claim.read_as()) else { return Vec::new() };
     let whole =
         |right: &Expr| Change { subject: quantity.clone(), printed: Some(printed.clone()), right: right.clone() };
@@ -105,6 +117,9 @@ pub fn remarks(file: &FileReport, claim: &ClaimReport) -> Vec<Prose> {
         remarks.extend(repair);
     } else if wrong > COMPONENTS {
         remarks.push(Prose::new(format!("in all, {wrong} components are wrong")));
+    }
+    if !all_changes(claim).iter().all(Change::is_short) {
+        remarks.push(Prose::new("the right value is too long to print; the certificate has it"));
     }
     remarks.extend(diagnosis::explain(file, claim));
     if let Some(example) = claim.counterexample().filter(|example| !example.point.is_empty()) {

@@ -76,6 +76,7 @@ $$\Gamma_{11}^1 = a. \eqno(1)$$ then \[ \Gamma^1_{12}=b \qquad (2.4) \] then
     ];
     assert_eq!(claims(&draft(paper, &[]).exits(0)), expected);
     assert_eq!(claims(&draft(&format!("\u{feff}{}", paper.replace('\n', "\r\n")), &[])), expected);
+    assert_eq!(claims(&draft(&paper.replace('\n', "\r"), &[])), expected);
     assert_eq!(claims(&draft(paper, &["--lines", "3-5"])), expected[2..5]);
 }
 

@@ -70,6 +70,9 @@ fn spacetimes_solve_einsteins_equations() {
     verifies(&infalling, &["ricci == 0", "riemann[u,v,v,u] == 2*M*sin(u)^2/r"]);
     let dust = system("t x y z", "t", "t^(4/3)*(dx^2 + dy^2 + dz^2) - dt^2", &[]);
     verifies(&dust, &["scalar_curvature == 4/(3*t^2)", "ricci[x,x] == 2/(3*t^(2/3))"]);
+    let expanding = "[symbols]\ncoordinates = ['t', 'x', 'y', 'z']\nfunctions = ['a(t)']\n[system]\n\
+        kinetic_energy = '(a^2*(x_dot^2 + y_dot^2 + z_dot^2) - t_dot^2)/2'\n";
+    verifies(expanding, &[r"ricci[t,t] == -3\ddot a/a", r"ricci[x,x] == a\ddot{a}(t) + 2\dot a^2"]);
     let wave = system("u v x y", "", "2*du*dv + (x^2 + 3*y^2)*du^2 + dx^2 + dy^2", &[]);
     verifies(&wave, &["ricci[u,u] == -4", "scalar_curvature == 0"]);
     verifies(&system("t x y z", "H", "exp(2*H*t)*(dx^2 + dy^2 + dz^2) - dt^2", &[]), &["ricci == 3*H^2*metric"]);

@@ -9,6 +9,7 @@ mod files;
 mod geometry;
 mod inverse;
 mod limits;
+mod manual;
 mod papers;
 mod properties;
 mod reading;

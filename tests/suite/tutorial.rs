@@ -1,4 +1,4 @@
-//! Follows docs/tutorial.md in an empty folder. A block whose first line is `# NAME`, `# add to NAME` or `% NAME` is
+//! Follows the manual's walk-throughs in an empty folder. A block whose first line is `# NAME`, `# add to NAME` or `% NAME` is
 //! saved, and the commands of a `console` block must print what it shows.
 #![cfg(unix)]
 
@@ -8,7 +8,13 @@ use std::process::Command;
 use crate::support::{Desk, Run, assert_current, read, write};
 
 #[test]
-fn the_tutorial_shows_what_its_commands_print() {
+fn the_walk_throughs_show_what_their_commands_print() {
+    assert!(followed("docs/tutorial.md").contains(": accepted"));
+    assert!(followed("docs/inverse-problem.md").contains("found_lagrangian = "));
+    assert!(followed("docs/variational.md").contains("regular_variational_set = "));
+}
+
+fn followed(name: &str) -> String {
     let desk = Desk::with(&[]);
     let follow = |(place, part): (usize, &str)| match part.split_once('\n').filter(|_| place % 2 == 1) {
         Some(("console", session)) => format!("console\n{}", replay(session, &desk)),
@@ -18,9 +24,9 @@ fn the_tutorial_shows_what_its_commands_print() {
         }
         _ => part.to_owned(),
     };
-    let page: Vec<String> = read("docs/tutorial.md").split("```").enumerate().map(follow).collect();
-    assert_current("docs/tutorial.md", &page.join("```"));
-    assert!(page.concat().contains(": accepted"));
+    let page: Vec<String> = read(name).split("```").enumerate().map(follow).collect();
+    assert_current(name, &page.join("```"));
+    page.concat()
 }
 
 fn save(text: &str, desk: &Desk) {

@@ -40,7 +40,7 @@ pub fn draft(notation: &Audit, paper: &str, lines: Option<RangeInclusive<usize>>
     let kept = scope.names.notation.iter().flat_map(|pattern| tex::commands(pattern.text())).collect();
     let taken = notation.claims.iter().map(|claim| claim.id.clone()).collect();
     let mut writer = Writer { scope, taken, repeats: BTreeMap::new(), draft: Draft::default() };
-    let displays = displays::find(paper, kept);
+    let displays = displays::find(&paper.replace("\r\n", "\n").replace('\r', "\n"), kept);
     for equation in equations::split(&displays, |side| quantity(scope, side).is_some()) {
         if lines.as_ref().is_none_or(|lines| lines.contains(&equation.line))
             && let Err(reason) = writer.equation(&equation)

@@ -93,6 +93,9 @@ impl Reader<'_> {
                 return found(&name, sense);
             }
         }
+        if let Some(sense) = self.dotted_function(&text) {
+            return found(&text, sense);
+        }
         let next = self.kind_at(end);
         let is_applied = matches!(next, Some(Kind::Open(Bracket::Round | Bracket::Square)));
         let lower = text.to_lowercase();
@@ -117,6 +120,16 @@ impl Reader<'_> {
                 None => found(&text, Sense::Known(names::built_in(&text)?)),
             },
         }
+    }
+
+    /// A dot on an arbitrary function of the time alone is its derivative.
+    fn dotted_function(&self, name: &str) -> Option<Sense> {
+        let (function, dots) = name.rsplit_once('_')?;
+        let order = 1 + ["dot", "ddot"].iter().position(|own| *own == dots)?;
+        let Some(Meaning::Arbitrary(usual)) = self.scope.meaning(function) else { return None };
+        let [time] = &usual[..] else { return None };
+        let is_time = time == "t" || self.scope.meaning(time) == Some(&Meaning::Time);
+        (is_time && !self.is_bound(time)).then(|| Sense::Derivative(function.into(), vec![time.clone(); order]))
     }
 
     /// What this part of a run of letters may be.
