@@ -86,7 +86,11 @@ impl Ring {
                 self.divide_out(&mut rest, sine, &mut powers)?;
             }
         }
-        for factor in (0..self.conjugates.len() as u32).map(FactorId) {
+        // The scan over all factors is skipped where it is idle, so that a file's time grows as its length.
+        let is_linear = rest.terms().iter().all(|term| term.0.powers().map(|power| power.1).sum::<u32>() < 2);
+        let all = 0..if is_linear { 0 } else { self.conjugates.len() };
+        for factor in self.factor_polys.get_index_of(&rest.primitive()).map_or(all, |own| own..own + 1) {
+            let factor = FactorId(factor as u32);
             // y² − x is not (y − √x)(y + √x) where x < 0, so a factor may bring no generator of its own.
             let terms = self.factor(factor).terms();
             if terms.len() > 1 && terms.iter().flat_map(|term| term.0.powers()).all(|own| present.contains(&own.0)) {
