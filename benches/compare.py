@@ -38,7 +38,7 @@ def compare(name: str, task: str, file: Path) -> None:
 
     def cell(peer: str, done: Run | None) -> str:
         if done is None:
-            return f"over {SECONDS} s or 2 GiB"
+            return f"no answer within {SECONDS} s and 2 GiB"
         if done.answers != own.answers:
             sys.exit(f"{peer} and anholon disagree on {name}")
         return f"**{own.seconds / done.seconds:.2g}** ({done.seconds * 1000:.0f} ms, {done.kibibytes >> 10} MiB)"
