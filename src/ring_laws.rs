@@ -11,6 +11,7 @@ use crate::checker::expr::{Expr, Relation};
 use crate::checker::fault::FaultKind;
 use crate::checker::limits::{CLAIM_WORK, Meter};
 use crate::checker::ring::integer::Int;
+use crate::checker::ring::interval::Ball;
 use crate::checker::ring::poly::{Gen, Monomial, Poly};
 use crate::checker::ring::{Ring, Scalar, Signs};
 use crate::checker::statement::Statement;
@@ -50,6 +51,7 @@ fn words_agree_with_big_integers() {
         assert_eq!([x.plus(&y), x.times(&y), x.negated(), x.gcd(&y)], slow);
         assert_eq!(x.is_negative(), a < BigInt::ZERO);
         if b != BigInt::ZERO {
+            assert_eq!(x.over(&y), (&a / &b).into());
             assert_eq!(x.exactly_over(&y), a.is_multiple_of(&b).then(|| (&a / &b).into()));
         }
     });
@@ -146,6 +148,27 @@ fn normal_forms_signs_and_enclosures_agree_with_floating_point() {
             let [middle, radius] = [coarse.middle, coarse.radius].map(|number| number << (512 - precision));
             assert!((middle - &fine.middle).magnitude() <= radius.magnitude(), "{text}");
         }
+    });
+}
+
+/// Subtraction leaves few good bits, so each function must carry a large radius through.
+#[test]
+fn enclosures_hold_after_cancellation() {
+    in_plane(|source, evaluate| {
+        let (angle, digits) = (f64::from(1 + below(source, 3)), 10 + below(source, 4));
+        let small = format!("(sin({angle}) - {}/10^{digits})", (angle.sin() * 10f64.powi(digits as i32)).floor());
+        let rough = format!("(10^{digits}*{small})");
+        let form = ["1/S", "1/R", "sqrt(S)", "sqrt(R)", "log(R)", "exp(sqrt(R))", "cos(R)", "R^3", "abs(R - 1/2)"];
+        let text = form[below(source, 9) as usize].replace('S', &small).replace('R', &rough);
+        let (constant, ring) = evaluate(&text);
+        let fine = ring.enclose(&constant, 512).expect(&text);
+        let coarse = (48..80).filter_map(|precision| Some((precision, ring.enclose(&constant, precision)?)));
+        let holds = |(precision, ball): (u64, Ball)| {
+            let [middle, radius] = [ball.middle, ball.radius].map(|number| number << (512 - precision));
+            (middle - &fine.middle).magnitude() <= radius.magnitude()
+        };
+        let held: Vec<_> = coarse.map(holds).collect();
+        assert!(!held.is_empty() && !held.contains(&false), "{text}");
     });
 }
 
