@@ -26,6 +26,9 @@ pub const FILE_BYTES: usize = 8 << 20;
 /// The places shown in which two statements differ.
 const DIFFERENCES: usize = 10;
 
+/// How often a search is made again, from its own hints, when its replay goes another way.
+const REPROOFS: usize = 2;
+
 /// An audit file that can be used.
 pub struct Loaded {
     pub source: Source,
@@ -47,11 +50,19 @@ pub fn load(name: &str, text: &str) -> Result<Loaded, Failure> {
 pub fn audit(file: Loaded, timeout: Duration, progress: &(dyn Fn() + Sync)) -> Result<FileReport, Failure> {
     let Loaded { source, audit } = file;
     let options = prover::Options { deadline: deadline(timeout), witnesses: &audit.witnesses, progress };
-    let prover::Outcome { certificate, failures, explanations } = prover::prove(&audit.statement, &options);
+    let mut outcome = prover::prove(&audit.statement, &options);
+    let mut replayed = replay::check(&outcome.certificate);
+    for _ in 0..REPROOFS {
+        if replayed.is_err() {
+            outcome = prover::prove_again(&audit.statement, &options, &outcome.certificate.proof.hints);
+            replayed = replay::check(&outcome.certificate);
+        }
+    }
+    let prover::Outcome { certificate, failures, explanations } = outcome;
     if certificate.statement != audit.statement {
         return Err(bug(&source.name, "its statement is not the file's"));
     }
-    let checked = replay::check(&certificate).map_err(|fault| bug(&source.name, fault))?;
+    let checked = replayed.map_err(|fault| bug(&source.name, fault))?;
     let mut results = Results {
         audit: &audit,
         remarks: &certificate.proof.remarks,

@@ -50,17 +50,26 @@ struct Prover<'a> {
 }
 
 pub fn prove(statement: &Statement, options: &Options) -> Outcome {
-    let (first, unrelated) = attempt(statement, options, &Arguments::default());
+    let (first, unrelated) =
+        attempt(statement, options, Prover::new(statement, options.deadline, &Arguments::default()));
     if unrelated.is_empty() {
         return first;
     }
     // An argument that appears only after a substitution may be related to the others.
-    let (second, _) = attempt(statement, &Options { progress: &|| {}, ..*options }, &unrelated);
+    let prover = Prover::new(statement, options.deadline, &unrelated);
+    let (second, _) = attempt(statement, &Options { progress: &|| {}, ..*options }, prover);
     if second.failures.len() < first.failures.len() { second } else { first }
 }
 
-fn attempt(statement: &Statement, options: &Options, also: &Arguments) -> (Outcome, Arguments) {
-    let mut prover = match Prover::new(statement, options.deadline, also) {
+/// A search learns its factors one by one, and a replay has them all at once, so the two may split a radicand
+/// differently. This search starts as a replay with these hints would.
+pub fn prove_again(statement: &Statement, options: &Options, hints: &Hints) -> Outcome {
+    let prover = Prover::knowing(statement, options.deadline, hints);
+    attempt(statement, &Options { progress: &|| {}, ..*options }, prover).0
+}
+
+fn attempt(statement: &Statement, options: &Options, prover: Result<Prover>) -> (Outcome, Arguments) {
+    let mut prover = match prover {
         Ok(prover) => prover,
         Err(fault) => {
             let certificate = Certificate { format: FORMAT, statement: statement.clone(), proof: Proof::default() };
@@ -92,6 +101,14 @@ impl<'a> Prover<'a> {
     fn new(statement: &'a Statement, deadline: Option<Instant>, also: &Arguments) -> Result<Self> {
         let mut session = Session::new(statement, advised_ring(deadline))?;
         bases::choose(&mut session, also)?;
+        Ok(Self { session, verdicts: Vec::new(), unrelated: Arguments::default() })
+    }
+
+    fn knowing(statement: &'a Statement, deadline: Option<Instant>, hints: &Hints) -> Result<Self> {
+        let mut session = Session::new(statement, Ring::default())?;
+        session.take_hints(hints)?;
+        session.ring.advice = session.proof_scalars(&hints.factors)?.into_iter().map(|own| own.numerator).collect();
+        (session.ring.advisor, session.ring.meter.deadline) = (Some(advisor::ADVISOR), deadline);
         Ok(Self { session, verdicts: Vec::new(), unrelated: Arguments::default() })
     }
 

@@ -116,3 +116,16 @@ fn true_identities_are_never_refuted_and_false_ones_never_verified() {
         assert!(open_true + open_false <= all.len() / 5, "{class}");
     }
 }
+
+/// The search meets a factor of the radicand only after it has taken the root, and the replay knows it before.
+#[test]
+fn a_proof_that_depends_on_the_order_of_factors_is_still_accepted() {
+    let radicand = "m + ((sqrt(m + m^2) - 1)/(m + m^2 - 1))^2";
+    let file = format!(
+        "[symbols]\npositive = ['m']\n[[claim]]\nid = 'true'\n\
+        quantity = '(m + (1/(1 + sqrt(m + m^2)))^2)^(3/2)'\nprinted = '({radicand})*sqrt({radicand})'\n"
+    );
+    let report = anholon::audit(&file, &Options::default()).unwrap();
+    anholon::check_against(&report.certificate(), &file).unwrap();
+    assert_eq!(report.claims().next().unwrap().verdict(), Verdict::Verified);
+}
