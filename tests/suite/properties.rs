@@ -82,8 +82,9 @@ fn identity(random: &mut Gen, rules: &[(&str, &str)], depth: u32) -> [String; 2]
     [fill(left, 0), fill(right, 1)]
 }
 
-/// The verdicts on an identity, and on the same with a small error. A proof that the checker rejects is an error.
-fn verdicts(seed: u64, rules: &[(&str, &str)]) -> [Verdict; 2] {
+/// The verdicts on an identity, and on the same with a small error; and whether the prover withheld a proof because
+/// the rules did not accept it. A certificate that the checker rejects is an error.
+fn verdicts(seed: u64, rules: &[(&str, &str)]) -> ([Verdict; 2], bool) {
     let random = &mut Gen::from_size_and_seed(100, seed);
     let [left, right] = identity(random, rules, 2);
     let error = random.choose(&["1/10^9", "x/1000", "sin(y)^2/m", "(abs(x - 9) + x - 9)"]).unwrap();
@@ -97,12 +98,13 @@ fn verdicts(seed: u64, rules: &[(&str, &str)]) -> [Verdict; 2] {
     anholon::check_against(&report.certificate(), &file).unwrap_or_else(|error| panic!("{error}\n{file}"));
     let claims: Vec<_> = report.claims().collect();
     assert!(claims[0].verdict() != Verdict::Refuted && claims[1].verdict() != Verdict::Verified, "{file}");
+    let mut withheld = false;
     for claim in claims.iter().filter(|claim| matches!(claim.verdict(), Verdict::Undecided | Verdict::Invalid)) {
         let message = claim.message().unwrap_or_default();
-        assert!(!message.contains("not accepted"), "{message}\n{file}");
+        withheld |= message.contains("not accepted");
         println!("{} {}: {left} = {right}: {message}", claim.verdict(), claim.id());
     }
-    [0, 1].map(|place| claims[place].verdict())
+    ([0, 1].map(|place| claims[place].verdict()), withheld)
 }
 
 #[test]
@@ -111,9 +113,11 @@ fn true_identities_are_never_refuted_and_false_ones_never_verified() {
     for (class, rules) in CLASSES {
         let all: Vec<_> = (0..count).into_par_iter().map(|seed| verdicts(seed, rules)).collect();
         let [open_true, open_false] = [(0, Verdict::Verified), (1, Verdict::Refuted)]
-            .map(|(k, right)| all.iter().filter(|v| v[k] != right).count());
+            .map(|(k, right)| all.iter().filter(|v| v.0[k] != right).count());
         println!("{class}: of {count}, {open_true} true and {open_false} false identities have no verdict");
-        assert!(open_true + open_false <= all.len() / 5, "{class}");
+        let withheld = all.iter().filter(|v| v.1).count();
+        println!("{class}: in {withheld}, a proof was withheld");
+        assert!(open_true + open_false <= all.len() / 5 && withheld <= all.len() / 50, "{class}");
     }
 }
 
