@@ -51,11 +51,11 @@ pub fn audit(file: Loaded, timeout: Duration, progress: &(dyn Fn() + Sync)) -> R
     let Loaded { source, audit } = file;
     let options = prover::Options { deadline: deadline(timeout), witnesses: &audit.witnesses, progress };
     let mut outcome = prover::prove(&audit.statement, &options);
-    let mut replayed = replay::check(&outcome.certificate);
+    let mut replayed = replay_within_limits(&mut outcome);
     for _ in 0..REPROOFS {
         if replayed.is_err() {
             outcome = prover::prove_again(&audit.statement, &options, &outcome.certificate.proof.hints);
-            replayed = replay::check(&outcome.certificate);
+            replayed = replay_within_limits(&mut outcome);
         }
     }
     let prover::Outcome { certificate, failures, explanations } = outcome;
@@ -72,6 +72,21 @@ pub fn audit(file: Loaded, timeout: Duration, progress: &(dyn Fn() + Sync)) -> R
     };
     let claims = audit.claims.iter().map(|claim| results.report(claim)).collect();
     Ok(FileReport { source, audit, claims, definitions: checked.definitions, certificate })
+}
+
+/// A claim left undecided changes which values the search has stored, so a replay without it may pass a limit on a
+/// later claim. That claim loses its verdict, and the others keep theirs.
+fn replay_within_limits(outcome: &mut prover::Outcome) -> Result<Checked, Fault> {
+    loop {
+        let mut accepted = 0;
+        match replay::judgement::check_counting(&outcome.certificate, &mut accepted) {
+            Err(fault) if fault.kind == FaultKind::Limit && accepted < outcome.certificate.proof.verdicts.len() => {
+                let entry = outcome.certificate.proof.verdicts.remove(accepted);
+                outcome.failures.insert(entry.claim, fault);
+            }
+            replayed => return replayed,
+        }
+    }
 }
 
 fn deadline(timeout: Duration) -> Option<Instant> {

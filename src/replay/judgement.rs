@@ -59,10 +59,16 @@ pub struct Counterexample {
 }
 
 pub fn check(certificate: &Certificate) -> Result<Checked> {
+    check_counting(certificate, &mut 0)
+}
+
+/// Counts the entries that are accepted, so that a fault can be traced to the next one.
+pub fn check_counting(certificate: &Certificate, accepted: &mut usize) -> Result<Checked> {
     let stated = certificate.statement.claims.len();
     let mut judgements = vec![None; stated + certificate.proof.remarks.len()];
     let definitions = crate::checker::check(certificate, |session, problem, entry, ruling| {
         judgements[entry.claim] = Some(session.describe(problem, entry, ruling));
+        *accepted += 1;
     })?;
     Ok(Checked { judgements, definitions, stated })
 }

@@ -97,3 +97,15 @@ fn a_full_disk_leaves_no_half_written_certificate() {
     assert_eq!(std::fs::read_to_string(desk.path("out/a.json")).unwrap(), "old");
     assert_eq!(std::fs::read_dir(desk.path("out")).unwrap().count(), 1);
 }
+
+/// The search drops its stored values after the second claim. The replay, which leaves that claim out, does not.
+#[test]
+fn a_limit_that_only_the_replay_passes_costs_one_verdict() {
+    let mut file = "symbols.real = ['x', 'y']\n[define]\np = '(1 + x + y)^43'\n'a[i in 1..9000]' = 'p'\n".to_owned();
+    for range in ["1..3500", "1..9000", "3501..9000", "1..2"] {
+        file += &format!("[[claim]]\nid = '{range}'\nquantity = 'sum(i in {range}, a[i] - p)'\nprinted = '0'\n");
+    }
+    let report = Desk::with(&[("a.toml", &file)]).run(&["audit", "a.toml", "--format", "json"]).exits(1).json();
+    let verdicts = [0, 1, 2, 3].map(|place| &report["audits"][0]["claims"][place]["verdict"]);
+    assert_eq!(verdicts, ["verified", "undecided", "undecided", "verified"]);
+}
