@@ -53,10 +53,11 @@ pub fn audit(file: Loaded, timeout: Duration, progress: &(dyn Fn() + Sync)) -> R
     let mut outcome = prover::prove(&audit.statement, &options);
     let mut replayed = replay_within_limits(&mut outcome);
     for _ in 0..REPROOFS {
-        if replayed.is_err() {
-            outcome = prover::prove_again(&audit.statement, &options, &outcome.certificate.proof.hints);
-            replayed = replay_within_limits(&mut outcome);
+        if replayed.is_ok() {
+            break;
         }
+        outcome = prover::prove_again(&audit.statement, &options, &outcome.certificate.proof.hints);
+        replayed = replay_within_limits(&mut outcome);
     }
     let prover::Outcome { certificate, failures, explanations } = outcome;
     if certificate.statement != audit.statement {

@@ -101,15 +101,20 @@ impl<'a> Prover<'a> {
     fn new(statement: &'a Statement, deadline: Option<Instant>, also: &Arguments) -> Result<Self> {
         let mut session = Session::new(statement, advised_ring(deadline))?;
         bases::choose(&mut session, also)?;
-        Ok(Self { session, verdicts: Vec::new(), unrelated: Arguments::default() })
+        Ok(Self::starting(session))
     }
 
+    /// The hints are read with no advice, as a replay reads them.
     fn knowing(statement: &'a Statement, deadline: Option<Instant>, hints: &Hints) -> Result<Self> {
         let mut session = Session::new(statement, Ring::default())?;
         session.take_hints(hints)?;
         session.ring.advice = session.proof_scalars(&hints.factors)?.into_iter().map(|own| own.numerator).collect();
-        (session.ring.advisor, session.ring.meter.deadline) = (Some(advisor::ADVISOR), deadline);
-        Ok(Self { session, verdicts: Vec::new(), unrelated: Arguments::default() })
+        advise(&mut session.ring, deadline);
+        Ok(Self::starting(session))
+    }
+
+    fn starting(session: Session<'a>) -> Self {
+        Self { session, verdicts: Vec::new(), unrelated: Arguments::default() }
     }
 
     /// Does the work again after finding each field of the frame that it turns out to need.
@@ -161,8 +166,12 @@ impl<'a> Prover<'a> {
 /// A ring that has the prover's advice on factors.
 pub fn advised_ring(deadline: Option<Instant>) -> Ring {
     let mut ring = Ring::default();
-    (ring.advisor, ring.meter.deadline) = (Some(advisor::ADVISOR), deadline);
+    advise(&mut ring, deadline);
     ring
+}
+
+fn advise(ring: &mut Ring, deadline: Option<Instant>) {
+    (ring.advisor, ring.meter.deadline) = (Some(advisor::ADVISOR), deadline);
 }
 
 /// The hints with which a replay goes as the work in this ring went.
