@@ -117,7 +117,10 @@ fn true_identities_are_never_refuted_and_false_ones_never_verified() {
         println!("{class}: of {count}, {open_true} true and {open_false} false identities have no verdict");
         let withheld = all.iter().filter(|v| v.1).count();
         println!("{class}: in {withheld}, a proof was withheld");
-        assert!(open_true + open_false <= all.len() / 5 && withheld <= all.len() / 50, "{class}");
+        assert!(open_true + open_false <= all.len() / 5, "{class}");
+        // Only with nested roots is the search known to find a proof that the rules do not accept.
+        let allowed = if class == "roots" { all.len() / 50 } else { 0 };
+        assert!(withheld <= allowed, "{class}");
     }
 }
 
