@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anholon_report::Format;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
 use super::templates::Template;
-use crate::report::Format;
 
 const EXIT_STATUS: &str = "Exit status:
   0  every claim has its expected verdict, or every certificate is accepted

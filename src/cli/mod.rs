@@ -11,28 +11,28 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::process::ExitCode;
 
+use anholon_report::model::{Failure, FileReport};
+use anholon_report::prose::{counted, printable};
+use anholon_report::text::{self, Style};
+use anholon_report::{Findings, Format, Status, certificate, json};
+use anholon_statement::limits::{CERTIFICATE_BYTES, STACK_BYTES};
 use clap::{CommandFactory, Parser};
 use rayon::prelude::*;
 
-use crate::checker::limits::{CERTIFICATE_BYTES, STACK_BYTES};
-use crate::pipeline::{self, FILE_BYTES, Loaded};
-use crate::report::model::{Failure, FileReport};
-use crate::report::prose::{counted, printable};
-use crate::report::text::{self, Style};
-use crate::report::{Findings, Format, Status, certificate, json};
+use crate::api::pipeline::{self, FILE_BYTES, Loaded};
 use arguments::{Arguments, Command, ValueFormat};
 use files::Input;
 use terminal::{Progress, fail, print};
 
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let status = crate::replay::on_large_stack(|| match command {
+    let status = anholon_kernel::replay::on_large_stack(|| match command {
         Command::Audit(arguments) => on_threads(|| audit(&arguments)),
         Command::Compute(arguments) => compute(&arguments).unwrap_or_else(|failure| complain(&failure)),
         Command::Check(arguments) => on_threads(|| check(&arguments).unwrap_or_else(|failure| complain(&failure))),
         Command::Draft(arguments) => draft(&arguments).unwrap_or_else(|failure| complain(&failure)),
         Command::Init { template } => print(template.text),
-        Command::Schema => print(&json::pretty(&crate::audit::schema())),
+        Command::Schema => print(&json::pretty(&anholon_read::audit::schema())),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "anholon", &mut script);
@@ -133,8 +133,9 @@ fn check(arguments: &arguments::Check) -> Result<Status, Failure> {
     let replay = |input: &Input, _| {
         let (certificate, checked) =
             pipeline::check(&input.name(), &read(input, CERTIFICATE_BYTES)?, against.as_ref())?;
-        let statement = if arguments.show { crate::replay::show(&certificate, &checked) } else { String::new() };
-        let summary = format!("{}: accepted: {}", input.name(), crate::replay::summary(&checked));
+        let statement =
+            if arguments.show { anholon_kernel::replay::show(&certificate, &checked) } else { String::new() };
+        let summary = format!("{}: accepted: {}", input.name(), anholon_kernel::replay::summary(&checked));
         let remark = against.as_ref().map(agreement).unwrap_or_default();
         Ok(statement.lines().chain([&*(summary + &remark)]).map(|line| printable(line) + "\n").collect::<String>())
     };
@@ -145,7 +146,8 @@ fn check(arguments: &arguments::Check) -> Result<Status, Failure> {
 
 /// A claim that cannot be read is in no statement, so a certificate says nothing of it.
 fn agreement(file: &Loaded) -> String {
-    let unread = file.audit.claims.iter().filter(|claim| matches!(claim.status, crate::audit::Status::Invalid(_)));
+    let unread =
+        file.audit.claims.iter().filter(|claim| matches!(claim.status, anholon_read::audit::Status::Invalid(_)));
     let but = match unread.count() {
         0 => String::new(),
         count => format!(", less {} that cannot be read", counted(count, "claim")),
@@ -157,7 +159,7 @@ fn agreement(file: &Loaded) -> String {
 fn draft(arguments: &arguments::Draft) -> Result<Status, Failure> {
     let notation = load(&Input::named(&arguments.notation))?;
     let paper = Input::named(&arguments.paper);
-    let draft = crate::audit::draft(&notation.audit, &read(&paper, FILE_BYTES)?, arguments.lines.clone());
+    let draft = anholon_read::audit::draft(&notation.audit, &read(&paper, FILE_BYTES)?, arguments.lines.clone());
     let printed = print(&draft.claims);
     for display in &draft.unmatched {
         let line = format!("{}:{}: left out, as {}: {}", paper.name(), display.line, display.reason, display.text);

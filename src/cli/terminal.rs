@@ -5,10 +5,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use anholon_report::prose::printable;
+use anholon_report::{Colour, Status};
 use indicatif::{ProgressBar, ProgressStyle};
-
-use crate::report::prose::printable;
-use crate::report::{Colour, Status};
 
 /// Work shorter than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(700);

@@ -16,7 +16,7 @@ const THEORIES: [(&str, &str); 8] = [
 const PREFACE: &str = "\
 # Quantities and properties
 
-This page is made from the `##` lines of [src/theories](../src/theories), where each definition is written out;
+This page is made from the `##` lines of [crates/theories](../crates/theories), where each definition is written out;
 `ANHOLON_UPDATE=1 cargo test` rewrites it. The properties of sets are in [Real sets](sets.md).
 
 Indices count from 1: the lower ones in printed order, then the upper ones. i, j, k and l run over the coordinates,
@@ -36,7 +36,7 @@ fn the_list_of_quantities_is_current() {
     let mut page = PREFACE.to_owned();
     for (file, title) in THEORIES {
         page += &format!("\n## {title}\n\n| name | meaning |\n|---|---|\n");
-        let (text, mut doc) = (read(format!("src/theories/{file}.def")), Vec::new());
+        let (text, mut doc) = (read(format!("crates/theories/{file}.def")), Vec::new());
         for (line, next) in text.lines().zip(text.lines().skip(1).chain([""])) {
             if let Some(words) = line.strip_prefix("## ") {
                 doc.push(words.replace('*', "\\*"));

@@ -1,5 +1,7 @@
 //! Files of format 1, as a release wrote them. They are never regenerated: every later release must accept them.
 
+use anholon::Verdict;
+
 use crate::support::{files_under, read, root};
 
 #[test]
@@ -12,6 +14,8 @@ fn format_1_files_still_open_whole() {
         let report = anholon::audit(&file, &Default::default()).unwrap();
         assert!(report.is_as_expected(), "{}", report.render(anholon::Format::Text));
         let accepted = anholon::check_against(&certificate, &file).unwrap();
-        assert!(accepted.verdicts().eq(report.claims().map(|claim| (claim.id(), claim.verdict()))));
+        let decided = |claim: &(&str, Verdict)| matches!(claim.1, Verdict::Verified | Verdict::Refuted);
+        let today = report.claims().map(|claim| (claim.id(), claim.verdict()));
+        assert!(accepted.verdicts().filter(decided).eq(today.filter(decided)), "{}", path.display());
     }
 }

@@ -1,0 +1,56 @@
+//! The checker as a program of its own: `anholon-check [--show] CERT...`.
+
+use std::io::{Read, Write};
+use std::process::ExitCode;
+
+use anholon_kernel::replay::{check, on_large_stack, read, show, summary};
+use anholon_statement::limits::CERTIFICATE_BYTES;
+
+const USAGE: &str = "Replays anholon's certificates.\n\nUsage: anholon-check [--show] CERT...\n\n  \
+    --show  Print each statement, its verdicts, and the definitions that they rest on\n";
+
+/// The exit status, and the text for it.
+fn replay(path: &std::path::Path, shown: bool) -> Result<String, (u8, String)> {
+    let mut text = String::new();
+    let file = std::fs::File::open(path).map(|file| file.take(CERTIFICATE_BYTES as u64 + 1));
+    file.and_then(|mut file| file.read_to_string(&mut text)).map_err(|error| (2, error.to_string()))?;
+    let certificate = read(&text).map_err(|fault| (2, fault.message))?;
+    let checked = check(&certificate).map_err(|fault| (1, format!("rejected: {fault}")))?;
+    let statement = if shown { show(&certificate, &checked) } else { String::new() };
+    Ok(format!("{statement}{}: accepted: {}\n", printable(&path.display().to_string()), summary(&checked)))
+}
+
+fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_debug().to_string() } else { c.into() }).collect()
+}
+
+pub fn main() -> ExitCode {
+    let (flags, paths): (Vec<_>, Vec<_>) =
+        std::env::args_os().skip(1).partition(|argument| argument.as_encoded_bytes().starts_with(b"-"));
+    let has = |names: &[&str]| flags.iter().any(|flag| names.iter().any(|name| flag == name));
+    let mut status = 0;
+    // A reader that has gone away changes no verdict.
+    let mut report = |result: Result<String, (u8, String)>| match result {
+        Ok(text) => match std::io::stdout().write_all(text.as_bytes()) {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => status = 2,
+            _ => {}
+        },
+        Err((own, text)) => {
+            status = status.max(own);
+            writeln!(std::io::stderr(), "{text}").ok();
+        }
+    };
+    if has(&["--help", "-h"]) {
+        report(Ok(USAGE.into()));
+    } else if has(&["--version", "-V"]) {
+        report(Ok(format!("anholon-check {}\n", env!("CARGO_PKG_VERSION"))));
+    } else if paths.is_empty() || flags.iter().any(|flag| flag != "--show") {
+        report(Err((2, USAGE.trim_end().into())));
+    } else {
+        for path in paths.iter().map(std::path::Path::new) {
+            let result = on_large_stack(|| replay(path, !flags.is_empty()));
+            report(result.map_err(|(own, why)| (own, printable(&format!("{}: {why}", path.display())))));
+        }
+    }
+    ExitCode::from(status)
+}

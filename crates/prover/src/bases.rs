@@ -1,0 +1,234 @@
+//! Choosing the angles and the exponents of which all the others are integer combinations.
+
+use anholon_kernel::eval::{Env, Session};
+use anholon_kernel::rules::facts::attempt;
+use anholon_ring::integer::Int;
+use anholon_ring::{Generator, Ring, Scalar};
+use anholon_statement::certificate::Hints;
+use anholon_statement::expr::Expr;
+use anholon_statement::fault::Result;
+use anholon_statement::limits::ANGLE_MULTIPLE;
+use anholon_statement::statement::{Assertion, Statement};
+
+use super::frame;
+use crate::render::Render;
+
+/// More distinct arguments than this are left to the ring, which splits them term by term.
+const MOST_ARGUMENTS: usize = 200;
+
+#[derive(Clone, Default)]
+pub struct Arguments {
+    angles: Vec<Expr>,
+    exponents: Vec<Expr>,
+}
+
+fn keep(all: &mut Vec<Expr>, argument: &Expr) {
+    if all.len() < MOST_ARGUMENTS && !all.contains(argument) {
+        all.push(argument.clone());
+    }
+}
+
+impl Arguments {
+    pub fn is_empty(&self) -> bool {
+        self.angles.is_empty() && self.exponents.is_empty()
+    }
+
+    /// Notes the arguments in these scalars that are neither in the ring's bases nor a bare symbol.
+    pub fn note<'s>(&mut self, ring: &Ring, scalars: impl Iterator<Item = &'s Scalar>) {
+        for generator in scalars.flat_map(|x| x.numerator.generators()) {
+            let (all, basis, argument) = match ring.generator(generator) {
+                Generator::Sin(u) | Generator::Cos(u) => (&mut self.angles, &ring.angles, u),
+                Generator::Exp(u) => (&mut self.exponents, &ring.exponents, u),
+                _ => continue,
+            };
+            if !basis.contains(argument) && (argument.as_generator().is_none() || !basis.is_empty()) {
+                keep(all, &ring.render(argument));
+            }
+        }
+    }
+
+    fn collect(&mut self, formula: &Expr) {
+        match (formula, formula.as_call()) {
+            (_, Some(("sin" | "cos" | "tan" | "cot" | "sec" | "csc", [angle]))) => keep(&mut self.angles, angle),
+            (_, Some(("exp" | "sinh" | "cosh" | "tanh", [exponent]))) => keep(&mut self.exponents, exponent),
+            (Expr::Power(base, exponent), _) if !is_half_integer(exponent) => {
+                let logarithm = Expr::call("log", [(**base).clone()]);
+                keep(&mut self.exponents, &Expr::Product(vec![(**exponent).clone(), logarithm]));
+            }
+            _ => {}
+        }
+        formula.children().into_iter().for_each(|part| self.collect(part));
+    }
+}
+
+fn is_half_integer(formula: &Expr) -> bool {
+    match formula {
+        Expr::Negate(size) => is_half_integer(size),
+        Expr::Quotient(top, bottom) => matches!(**top, Expr::Number(_)) && **bottom == Expr::integer(2),
+        _ => matches!(formula, Expr::Number(_)),
+    }
+}
+
+/// The system's formulas come first, so that its angles are the ones kept.
+fn formulas(statement: &Statement) -> Vec<&Expr> {
+    let mut all: Vec<_> = statement.system.values().chain(&statement.symbols.assume).chain(&statement.define).collect();
+    for variant in statement.variants.values() {
+        all.extend(variant.system.values().chain(&variant.define).chain(&variant.quantities));
+    }
+    for claim in &statement.claims {
+        match &claim.asserts {
+            Assertion::Equal { quantity, printed, .. } => all.extend([quantity, printed]),
+            Assertion::Holds(property) => all.push(property),
+        }
+        all.extend(claim.restrictions.iter().chain(&claim.given));
+    }
+    all
+}
+
+/// A new session on the same statement, with the same deadline.
+pub fn scratch<'a>(session: &Session<'a>) -> Result<Session<'a>> {
+    let mut ring = Ring::default();
+    (ring.advisor, ring.meter.deadline) = (session.ring.advisor, session.ring.meter.deadline.clone());
+    Session::new(session.statement, ring)
+}
+
+/// A basis of bare symbols is left out, since the ring takes each symbol as a unit by itself.
+pub fn hints(ring: &Ring, angles: &[Scalar], exponents: &[Scalar]) -> Hints {
+    let [angles, exponents] = [angles, exponents].map(|all| {
+        let needed = all.iter().any(|unit| unit.as_generator().is_none());
+        all.iter().filter(|_| needed).map(|unit| ring.render(unit)).collect()
+    });
+    Hints { angles, exponents, factors: Vec::new() }
+}
+
+/// The choice is made in a session of its own, so that no sine is left over from before it.
+pub fn choose(session: &mut Session, also: &Arguments) -> Result<()> {
+    let hints = bases(&mut scratch(session)?, also)?;
+    session.take_hints(&hints)
+}
+
+fn bases(session: &mut Session, also: &Arguments) -> Result<Hints> {
+    let mut arguments = also.clone();
+    formulas(session.statement).into_iter().for_each(|formula| arguments.collect(formula));
+    // A fault here is met again in the claim that it belongs to.
+    session.enter(None).ok();
+    let [angles, exponents] = [arguments.angles, arguments.exponents].map(|all| {
+        let values = all.iter().filter_map(|argument| session.scalar(argument, &Env::USER).ok());
+        values.map(|value| value.bare()).collect::<Vec<_>>()
+    });
+    session.forget();
+    session.ring.meter.reset();
+    let ring = &mut session.ring;
+    // The ring takes these terms out by itself: multiples of π/12, and rational multiples of logarithms.
+    let angles = without(ring, angles, |g, below| *g == Generator::Pi && 12 % below == 0);
+    let roots = higher_roots(ring, &exponents).unwrap_or_default();
+    let exponents = without(ring, exponents, |g, _| matches!(g, Generator::Log(_))).map(|rest| [rest, roots].concat());
+    ring.angles = angles.and_then(|angles| basis(ring, angles)).unwrap_or_default();
+    let exponents = exponents.and_then(|exponents| basis(ring, exponents)).unwrap_or_default();
+    let written = ring.angles.clone();
+    let angles = frame::angles::relative(session).ok().flatten().unwrap_or(written);
+    attempt(session.ring.meter.spend(0))?;
+    Ok(hints(&session.ring, &angles, &exponents))
+}
+
+/// log(p)/n for each term k·log(p)/n that is not a half-integer multiple, since the ring knows the n-th power of its
+/// exponential.
+fn higher_roots(ring: &mut Ring, exponents: &[Scalar]) -> Result<Vec<Scalar>> {
+    let mut roots = Vec::new();
+    for exponent in exponents {
+        for (share, atom) in ring.atoms(exponent)? {
+            let is_log = atom.as_generator().is_some_and(|g| matches!(ring.generator(g), Generator::Log(_)));
+            if is_log && !matches!(share.scale, Int::Word(1 | 2)) {
+                roots.push(Scalar { scale: share.scale, ..atom });
+            }
+        }
+    }
+    Ok(roots)
+}
+
+fn without(ring: &mut Ring, all: Vec<Scalar>, is_exact: fn(&Generator, i64) -> bool) -> Result<Vec<Scalar>> {
+    let mut rests = Vec::new();
+    for x in all {
+        let mut terms = Vec::new();
+        for (share, atom) in ring.atoms(&x)? {
+            let exact = atom.as_generator().zip(share.scale.word());
+            if !exact.is_some_and(|(g, below)| is_exact(ring.generator(g), below)) {
+                terms.push(ring.product(&share, &atom)?);
+            }
+        }
+        rests.push(ring.sum(&terms)?.bare());
+    }
+    Ok(rests)
+}
+
+/// A vector of the basis, and an atom of it that no later one has.
+struct Unit {
+    vector: Scalar,
+    pivot: Scalar,
+}
+
+fn share(ring: &mut Ring, x: &Scalar, atom: &Scalar) -> Result<Scalar> {
+    Ok(ring.atoms(x)?.into_iter().find(|own| own.1 == *atom).map_or_else(|| 0.into(), |own| own.0))
+}
+
+/// The rational coordinates of x in the units, and what is left.
+fn coordinates(ring: &mut Ring, units: &[Unit], x: &Scalar) -> Result<(Vec<Scalar>, Scalar)> {
+    let (mut all, mut rest) = (Vec::new(), x.clone());
+    for unit in units {
+        let (own, whole) = (share(ring, &rest, &unit.pivot)?, share(ring, &unit.vector, &unit.pivot)?);
+        let coordinate = ring.quotient(&own, &whole)?;
+        let taken = ring.product(&coordinate, &unit.vector)?;
+        rest = ring.difference(&rest, &taken)?;
+        all.push(coordinate);
+    }
+    Ok((all, rest))
+}
+
+/// The two terms of each argument that has a mirror image among the others, as `theta + phi` has in `theta - phi`.
+fn mirrored_terms(ring: &mut Ring, arguments: &[Scalar]) -> Result<Vec<Scalar>> {
+    let mut terms = Vec::new();
+    for x in arguments {
+        let [(a, u), (b, v)] = &ring.atoms(x)?[..] else { continue };
+        let both = [ring.product(a, u)?.bare(), ring.product(b, v)?.bare()];
+        let image = ring.difference(&both[0], &both[1])?;
+        if arguments.contains(&image) || arguments.contains(&image.negated()) {
+            terms.extend(both);
+        }
+    }
+    Ok(terms)
+}
+
+/// The shortest arguments become units as they are written, so `psi - alpha` stays one angle unless both of
+/// its terms occur alone. Each unit is then scaled to the greatest common divisor of its multiples.
+fn basis(ring: &mut Ring, mut arguments: Vec<Scalar>) -> Result<Vec<Scalar>> {
+    arguments.extend(mirrored_terms(ring, &arguments)?);
+    arguments.sort_by_key(|x| x.numerator.terms().len());
+    let (mut units, mut seen) = (Vec::<Unit>::new(), Vec::new());
+    for x in &arguments {
+        let rest = coordinates(ring, &units, x)?.1;
+        let fresh = ring.atoms(x)?.into_iter().map(|own| own.1).find(|atom| !seen.contains(atom));
+        match (fresh, ring.atoms(&rest)?.pop()) {
+            (Some(pivot), _) => units.insert(0, Unit { vector: x.clone(), pivot }),
+            (None, Some((_, pivot))) => units.push(Unit { vector: rest, pivot }),
+            (None, None) => {}
+        }
+        seen.extend(ring.atoms(x)?.into_iter().map(|own| own.1));
+    }
+    let mut scales = vec![(Int::ONE, Int::ONE); units.len()];
+    for x in &arguments {
+        for ((top, bottom), coordinate) in scales.iter_mut().zip(coordinates(ring, &units, x)?.0) {
+            let Some((own_top, own_bottom)) = coordinate.as_ratio() else { continue };
+            let common = bottom.times(&own_bottom.over(&bottom.gcd(&own_bottom)));
+            if common.word().is_some_and(|common| common <= ANGLE_MULTIPLE) {
+                (*top, *bottom) = (top.gcd(&own_top), common);
+            }
+        }
+    }
+    let mut basis = Vec::new();
+    for (unit, (top, bottom)) in units.into_iter().zip(scales) {
+        let negative = unit.vector.numerator.terms().iter().all(|term| term.1.is_negative());
+        let scale = ring.ratio(if negative { top.negated() } else { top }, bottom)?;
+        basis.push(ring.product(&scale, &unit.vector)?.bare());
+    }
+    Ok(basis)
+}

@@ -1,0 +1,94 @@
+//! The search for Lagrangians. What it finds is put into the formula under a quantity of the theory that
+//! differentiates it, so nothing here is trusted.
+
+mod integrate;
+mod lagrangian;
+mod linear;
+mod multiplier;
+
+use anholon_kernel::eval::value::Value;
+use anholon_kernel::eval::{Env, Session};
+use anholon_ring::Scalar;
+use anholon_statement::expr::Expr;
+use anholon_statement::fault::{Fault, Result};
+use anholon_statement::limits::Deadline;
+use anholon_statement::statement::Statement;
+use anholon_theories::Scope;
+
+pub use self::integrate::antiderivative;
+use super::Prover;
+use super::bases::Arguments;
+use super::pretty::pretty;
+use crate::rewrite::children_mut;
+
+const SEARCHES: [&str; 2] = ["found_lagrangian", "lagrangian_of"];
+
+/// The formula with each search for a Lagrangian replaced by its result, and the result's test.
+pub fn with_lagrangians(statement: &Statement, formula: &Expr, deadline: Deadline) -> Result<Expr> {
+    let mut formula = formula.clone();
+    if has_search(&formula) {
+        let mut session = Prover::new(statement, deadline, &Arguments::default())?.session;
+        session.enter(None)?;
+        replace_searches(&mut session, &mut formula)?;
+    }
+    Ok(formula)
+}
+
+fn has_search(formula: &Expr) -> bool {
+    formula.as_call().is_some_and(|call| SEARCHES.contains(&call.0)) || formula.children().into_iter().any(has_search)
+}
+
+fn replace_searches(session: &mut Session, formula: &mut Expr) -> Result<()> {
+    children_mut(formula).into_iter().try_for_each(|part| replace_searches(session, part))?;
+    let built_in = session.definition(formula, &Env::USER).filter(|own| own.0.scope == Scope::Theory);
+    *formula = match built_in.map(|(definition, arguments)| (definition.name, arguments)) {
+        Some(("lagrangian_of", [point])) => of_point(session, point)?,
+        Some(("found_lagrangian", [])) => of_system(session)?,
+        _ => return Ok(()),
+    };
+    Ok(())
+}
+
+fn of_point(session: &mut Session, point: &Expr) -> Result<Expr> {
+    let value = session.evaluate(point, &Env::USER)?;
+    let found = lagrangian::generating(session, &value.items)?;
+    Ok(Expr::call("lagrangian_on", [point.clone(), pretty(&mut session.ring, &found)?]))
+}
+
+fn of_system(session: &mut Session) -> Result<Expr> {
+    let has = |key| session.statement.system.contains_key(key);
+    let (has_momenta, has_multiplier) = (has("momenta"), has("multiplier"));
+    if has_momenta {
+        return of_point(session, &built_in(session, "sigma")?);
+    }
+    if session.integer(&Expr::name("constraint_count"), &Env::THEORY)? > 0 {
+        return Err(Fault::invalid("a system with constraints needs `momenta` under [system] to have a Lagrangian"));
+    }
+    let matrix = if has_multiplier {
+        built_in(session, "multiplier")?
+    } else {
+        let entries = multiplier::search(session)?;
+        written_matrix(session, &entries)?
+    };
+    let value = session.evaluate(&matrix, &Env::USER)?;
+    let found = lagrangian::with_hessian(session, &value.items)?;
+    Ok(Expr::call("lagrangian_with", [matrix, pretty(&mut session.ring, &found)?]))
+}
+
+/// A quantity of the theory, in a form that a symbol or a bare definition of the same name does not hide.
+fn built_in(session: &Session, name: &str) -> Result<Expr> {
+    let is_built_in =
+        |form: &Expr| session.definition(form, &Env::USER).is_some_and(|own| own.0.scope == Scope::Theory);
+    let form = [Expr::name(name), Expr::call(name, [])].into_iter().find(is_built_in);
+    form.ok_or_else(|| Fault::invalid(format!("this needs the built-in `{name}`, which the file hides")))
+}
+
+fn written_matrix(session: &mut Session, entries: &[Scalar]) -> Result<Expr> {
+    let entries = entries.iter().map(|entry| pretty(&mut session.ring, entry)).collect::<Result<Vec<_>>>()?;
+    Ok(Expr::Array(entries.chunks(entries.len().isqrt().max(1)).map(|row| Expr::Array(row.to_vec())).collect()))
+}
+
+/// The value of a formula of the theories.
+fn theory(session: &mut Session, formula: &str) -> Result<Value> {
+    session.evaluate(&formula.parse()?, &Env::THEORY)?.map(|item| Ok(item.bare()))
+}

@@ -1,0 +1,103 @@
+//! The order in which the parts of a file are read, and what a fault in each spoils.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anholon_statement::statement::Statement;
+
+use super::claims::Setting;
+use super::definitions::{self, Broken};
+use super::document::{self, Table};
+use super::locate::Sources;
+use super::symbols::{self, Declared};
+use super::text::Text;
+use super::{Audit, VARIANTS, system, variants};
+use crate::syntax::{Diagnostic, Scope, excerpt, tree};
+
+/// Reads an audit file, or says why it cannot be used.
+pub fn load(text: &str) -> Result<Audit, Vec<Diagnostic>> {
+    let file = document::parse(text)?;
+    let claims = identified_claims(&file)?;
+    let Declared { mut names, symbols, fields, .. } = symbols::declare(&file)?;
+    names.notation = definitions::notation(file.table("notation"), &names)?;
+
+    let mut warnings = Vec::new();
+    let (define, broken) = definitions::read(file.table("define"), Scope::new(&names), &mut warnings);
+    let mut statement = Statement { symbols, define: [fields, define].concat(), ..Statement::default() };
+    read_system(&file, Scope::new(&names), &broken, &mut statement)?;
+
+    if let Some((name, _)) = file.table("variant").0.get(VARIANTS) {
+        return Err(vec![name.error(format!("past the limit of {VARIANTS} variants"))]);
+    }
+    let mut variants = BTreeMap::new();
+    for (name, table) in &file.table("variant").0 {
+        let variant = variants::read(table.table(), &names, &statement, &broken)
+            .map_err(|error| definitions::within(&format!("the variant `{}`", excerpt(&name.value)), error));
+        match &variant {
+            Ok(read) => drop(statement.variants.insert(name.value.clone(), read.variant.clone())),
+            Err(error) if warnings.iter().any(|earlier| earlier.span == error.span) => {}
+            Err(error) => warnings.push(error.clone()),
+        }
+        variants.insert(name.value.clone(), variant);
+    }
+
+    let (title, source) = (file.string("title"), file.string("source"));
+    let mut audit = Audit {
+        title,
+        source,
+        statement,
+        witnesses: Vec::new(),
+        claims: Vec::new(),
+        warnings,
+        sources: Sources::default(),
+    };
+    let setting = Setting { names: &names, broken: &broken, variants: &variants };
+    claims.into_iter().for_each(|(id, table)| setting.add(table, id, &mut audit));
+
+    audit.warnings.extend(variants::unused(file.table("variant"), &variants, &audit.statement));
+    let keys = file.table("define").0.iter().enumerate();
+    let definitions = keys
+        .filter_map(|(place, (key, _))| Some((Scope::new(&names).declaration(&key.value).ok()?.0, place)))
+        .collect();
+    let locals = variants.into_iter().filter_map(|(name, variant)| Some((name, variant.ok()?.local))).collect();
+    audit.sources = Sources { file, names, locals, definitions, claims: audit.sources.claims };
+    Ok(audit)
+}
+
+fn identified_claims(file: &Table) -> Result<Vec<(&Text, &Table)>, Vec<Diagnostic>> {
+    let (mut claims, mut seen, mut errors) = (Vec::new(), BTreeSet::new(), Vec::new());
+    for claim in file.items("claim") {
+        match claim.table().text("id") {
+            None => errors.push(claim.error("this claim has no `id`")),
+            Some(id) if id.value.trim().is_empty() => errors.push(id.error("this id is empty")),
+            Some(id) if !seen.insert(&id.value) => {
+                errors.push(id.error(format!("an earlier claim has the id `{}`", excerpt(&id.value))));
+            }
+            Some(id) => claims.push((id, claim.table())),
+        }
+    }
+    if errors.is_empty() { Ok(claims) } else { Err(errors) }
+}
+
+/// Every claim rests on the assumptions and the system, so a fault in them spoils the file.
+fn read_system(file: &Table, scope: Scope, broken: &Broken, statement: &mut Statement) -> Result<(), Vec<Diagnostic>> {
+    let mut errors = Vec::new();
+    match symbols::assumptions(file.table("symbols"), scope) {
+        Ok(assumptions) => statement.symbols.assume.extend(assumptions),
+        Err(error) => errors.push(error),
+    }
+    let system = file.table("system");
+    for (key, value) in &system.0 {
+        match system::entries(&key.value, value, scope, &statement.symbols.coordinates) {
+            Ok(entries) => statement.system.extend(entries),
+            Err(error) => errors.push(error),
+        }
+    }
+    if let Some((_, second)) =
+        system.0.iter().filter(|(key, _)| key.value == "metric" || key.value == "kinetic_energy").nth(1)
+    {
+        errors.push(second.error("a system has `metric` or `kinetic_energy`, not both"));
+    }
+    let formulas = statement.system.values().chain(&statement.symbols.assume);
+    errors.extend(broken.avoid(formulas.flat_map(tree::free_names)).err());
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}

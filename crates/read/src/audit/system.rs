@@ -1,0 +1,80 @@
+//! The entries of `[system]`, as the statement has them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anholon_statement::expr::{Expr, Relation};
+
+use super::document::Value;
+use crate::syntax::names::Meaning;
+use crate::syntax::{Result, Scope, normal_form, tree};
+
+/// The keys that declare names and hold no formula.
+pub const NAMING_KEYS: [&str; 4] = ["frame_names", "velocities", "adjoints", "covectors"];
+
+/// The statement's entries for one key of the file.
+pub fn entries(key: &str, value: &Value, scope: Scope, coordinates: &[String]) -> Result<Vec<(String, Expr)>> {
+    let entries = match key {
+        _ if NAMING_KEYS.contains(&key) => Vec::new(),
+        "constraints" => constraints(value, Scope { is_constraint: true, ..scope })?,
+        "accelerations" => accelerations(value, scope, coordinates)?,
+        _ => vec![(key, value.expression(scope)?)],
+    };
+    entries.into_iter().map(|(key, formula)| Ok((key.into(), normal_form(&formula, value.span())?))).collect()
+}
+
+fn constraints(value: &Value, scope: Scope) -> Result<Vec<(&'static str, Expr)>> {
+    let (mut vanishing, mut solved) = (Vec::new(), Vec::new());
+    for (formula, span) in value.flat_formulas(scope)? {
+        match formula {
+            Expr::Relation(Relation::Equal, left, right) => {
+                let is_zero = *right == Expr::integer(0);
+                vanishing.push(if is_zero {
+                    *left.clone()
+                } else {
+                    Expr::Sum(vec![*left.clone(), Expr::Negate(right.clone())])
+                });
+                solved.push((*left, *right));
+            }
+            Expr::Relation(..) => return Err(crate::syntax::Diagnostic::new(span, "a constraint is an equation")),
+            expression => vanishing.push(expression),
+        }
+    }
+    let dependent =
+        dependent(&solved, scope).filter(|dependent| dependent.len() == vanishing.len() && !dependent.is_empty());
+    Ok([("constraints", Expr::Array(vanishing))]
+        .into_iter()
+        .chain(dependent.map(|all| ("dependent", Expr::Array(all))))
+        .collect())
+}
+
+/// The left sides, if the equations give distinct velocities, or distinct coordinates, in terms of the others.
+fn dependent(equations: &[(Expr, Expr)], scope: Scope) -> Option<Vec<Expr>> {
+    let names: BTreeSet<&str> = equations.iter().map(|(left, _)| tree::bound_name(left)).collect::<Option<_>>()?;
+    let used: BTreeSet<&str> = equations.iter().flat_map(|(_, right)| tree::free_names(right)).collect();
+    let is_velocity = |name: &&str| scope.meaning(name) == Some(&Meaning::Dotted) && name.ends_with("_dot");
+    let is_coordinate = |name: &&str| scope.meaning(name) == Some(&Meaning::Coordinate);
+    let is_solved = names.iter().all(is_velocity) || names.iter().all(is_coordinate) && !used.iter().any(is_velocity);
+    (is_solved && names.len() == equations.len() && names.is_disjoint(&used))
+        .then(|| equations.iter().map(|(left, _)| left.clone()).collect())
+}
+
+fn accelerations(value: &Value, scope: Scope, coordinates: &[String]) -> Result<Vec<(&'static str, Expr)>> {
+    let mut by_coordinate = BTreeMap::new();
+    for (key, formula) in &value.table().0 {
+        let name = key.read(|key| scope.name(key))?;
+        let name = name.strip_suffix("_ddot").unwrap_or(&name);
+        if scope.meaning(name) != Some(&Meaning::Coordinate) {
+            let error = key.error(format!("`{name}` is not a coordinate"));
+            return Err(error.suggesting(
+                name,
+                coordinates.iter().map(String::as_str),
+                "the keys here are coordinates",
+            ));
+        } else if by_coordinate.insert(name.to_string(), formula.expression(scope)?).is_some() {
+            return Err(key.error(format!("the acceleration of `{name}` is given twice")));
+        }
+    }
+    let ordered = coordinates.iter().filter_map(|name| Some((Expr::name(name), by_coordinate.remove(name)?)));
+    let (accelerated, values) = ordered.unzip();
+    Ok(vec![("accelerations", Expr::Array(values)), ("accelerated", Expr::Array(accelerated))])
+}

@@ -1,0 +1,4 @@
+//! From text to a statement: audit files, the formulas in them, and the papers that they come from.
+
+pub mod audit;
+pub mod syntax;

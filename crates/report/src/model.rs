@@ -1,0 +1,287 @@
+//! The findings on one audit file, in the terms that every format needs.
+
+use std::ops::Range;
+
+use anholon_kernel::judgement::{Component, Counterexample, Judgement};
+use anholon_prover::diagnosis::Cause;
+use anholon_read::audit::{Audit, Diagnostic, Verdict};
+use anholon_statement::certificate::Certificate;
+use anholon_statement::certificate::Truth;
+use anholon_statement::expr::{Expr, Relation::Equal};
+use anholon_statement::statement::Assertion;
+
+use super::Status;
+use super::prose::{Prose, counted, joined};
+use super::source::Source;
+
+pub const VERDICTS: [Verdict; 5] =
+    [Verdict::Verified, Verdict::Refuted, Verdict::Undecided, Verdict::Invalid, Verdict::Unchecked];
+
+#[derive(Debug)]
+pub struct FileReport {
+    pub source: Source,
+    pub audit: Audit,
+    pub claims: Vec<ClaimReport>,
+    /// The theories' definitions that the verdicts used.
+    pub definitions: Vec<String>,
+    pub certificate: Certificate,
+}
+
+/// Why a file gave no verdicts.
+#[derive(Debug)]
+pub struct Failure {
+    /// With no text if the fault is at no place in it.
+    pub source: Source,
+    pub diagnostics: Vec<Diagnostic>,
+    pub status: Status,
+}
+
+impl Failure {
+    pub fn new(name: &str, message: impl Into<String>, status: Status) -> Self {
+        Self { source: Source::new(name, ""), diagnostics: vec![Diagnostic::new(0..0, message)], status }
+    }
+}
+
+#[derive(Debug)]
+pub struct ClaimReport {
+    pub id: String,
+    pub at: Option<String>,
+    pub note: Option<String>,
+    pub is_conclusion: bool,
+    /// The printed formula or the property, or else the id.
+    pub span: Range<usize>,
+    pub expected: Verdict,
+    /// `None` if the claim is unchecked or could not be read.
+    pub asserts: Option<Assertion>,
+    pub restrictions: Vec<Expr>,
+    pub given: Vec<Expr>,
+    pub variant: Option<String>,
+    pub dimensions: Option<Dimensions>,
+    pub finding: Finding,
+    /// The `follows_from` variant, and the finding in it.
+    pub given_printed: Option<(String, Finding)>,
+    pub correction: Option<Correction>,
+    pub diagnosis: Option<Diagnosis>,
+    /// A refuted formula in symbols alone, for the plot. No verdict rests on it.
+    pub printed_value: Option<Expr>,
+}
+
+/// Only a `Judgement`, which only the checker makes, is shown as verified or refuted.
+#[derive(Debug)]
+pub enum Finding {
+    Judged(Box<Judgement>),
+    Undecided(Diagnostic),
+    Invalid(Diagnostic),
+    Unchecked(String),
+}
+
+#[derive(Debug)]
+pub struct Correction {
+    pub span: Range<usize>,
+    /// `None` if it could not be read.
+    pub formula: Option<Expr>,
+    pub finding: Finding,
+}
+
+/// The checker has accepted the identity that the cause asserts.
+#[derive(Debug)]
+pub struct Diagnosis {
+    pub cause: Cause,
+    /// The printed formula with the cause undone, if the cause is in that formula.
+    pub repaired: Option<Expr>,
+}
+
+/// The dimensions in which a theorem on arbitrary functions is proved.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Dimensions {
+    pub coordinates: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank: Option<usize>,
+}
+
+impl std::fmt::Display for Dimensions {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&counted(self.coordinates, "coordinate"))?;
+        self.rank.map_or(Ok(()), |rank| write!(f, ", rank {rank}"))
+    }
+}
+
+pub fn verdict_of(truth: Option<Truth>) -> Verdict {
+    match truth {
+        Some(Truth::Verified) => Verdict::Verified,
+        Some(Truth::Refuted) => Verdict::Refuted,
+        None => Verdict::Undecided,
+    }
+}
+
+impl Finding {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Judged(judgement) => verdict_of(Some(judgement.truth)),
+            Self::Undecided(_) => Verdict::Undecided,
+            Self::Invalid(_) => Verdict::Invalid,
+            Self::Unchecked(_) => Verdict::Unchecked,
+        }
+    }
+
+    pub fn judgement(&self) -> Option<&Judgement> {
+        if let Self::Judged(judgement) = self { Some(judgement) } else { None }
+    }
+
+    pub fn diagnostic(&self) -> Option<&Diagnostic> {
+        if let Self::Undecided(diagnostic) | Self::Invalid(diagnostic) = self { Some(diagnostic) } else { None }
+    }
+
+    /// Why there is no verdict, or what fails in a refuted property.
+    pub fn message(&self) -> Option<String> {
+        match self {
+            Self::Undecided(diagnostic) | Self::Invalid(diagnostic) => Some(diagnostic.message.clone()),
+            Self::Unchecked(reason) => Some(reason.clone()),
+            Self::Judged(judgement) => {
+                let mut parts: Vec<&str> = wrong(judgement).filter_map(|part| part.part.as_deref()).collect();
+                parts.dedup();
+                let failing = (!parts.is_empty()).then(|| format!("what fails: {}", parts.join(", ")));
+                let reason = judgement.counterexample.as_ref().and_then(|example| example.reason.clone());
+                Some(joined(failing.iter().chain(&reason), "; ")).filter(|message| !message.is_empty())
+            }
+        }
+    }
+}
+
+fn wrong(judgement: &Judgement) -> impl Iterator<Item = &Component> {
+    judgement.components.iter().filter(|component| component.truth == Some(Truth::Refuted))
+}
+
+impl ClaimReport {
+    pub fn verdict(&self) -> Verdict {
+        self.finding.verdict()
+    }
+
+    pub fn is_as_expected(&self) -> bool {
+        self.verdict() == self.expected && self.failed_correction().is_none()
+    }
+
+    pub fn failed_correction(&self) -> Option<&Correction> {
+        self.correction.as_ref().filter(|correction| correction.finding.verdict() != Verdict::Verified)
+    }
+
+    pub fn message(&self) -> Option<String> {
+        let of_correction = self.failed_correction().map(|correction| {
+            let why = correction.finding.message().map(|why| format!(": {why}")).unwrap_or_default();
+            format!("`corrected` must verify, and is {}{why}", correction.finding.verdict())
+        });
+        let messages = joined(self.finding.message().iter().chain(&of_correction), "; ");
+        Some(messages).filter(|message| !message.is_empty())
+    }
+
+    /// The variant whose misprint accounts for this one: the claim is false, but true given that.
+    pub fn inherited_from(&self) -> Option<&str> {
+        let (variant, finding) = self.given_printed.as_ref()?;
+        (self.verdict() == Verdict::Refuted && finding.verdict() == Verdict::Verified).then_some(variant)
+    }
+
+    pub fn quantity(&self) -> Option<&Expr> {
+        if let Some(Assertion::Equal { quantity, .. }) = &self.asserts { Some(quantity) } else { None }
+    }
+
+    pub fn read_as(&self) -> Option<&Expr> {
+        self.asserts.as_ref().map(|(Assertion::Equal { printed: formula, .. } | Assertion::Holds(formula))| formula)
+    }
+
+    pub fn computed(&self) -> Option<&Expr> {
+        self.finding.judgement()?.computed.as_ref()
+    }
+
+    /// The certified repair that stays closest to the printed formula: the file's, or else the diagnosis's.
+    pub fn repair(&self) -> Option<&Expr> {
+        let correction = self.correction.as_ref().filter(|_| self.failed_correction().is_none());
+        correction.and_then(|correction| correction.formula.as_ref()).or(self.diagnosis.as_ref()?.repaired.as_ref())
+    }
+
+    pub fn conditions(&self) -> &[Expr] {
+        self.finding.judgement().map_or(&[], |judgement| &judgement.conditions)
+    }
+
+    pub fn lemmas(&self) -> &[String] {
+        self.finding.judgement().map_or(&[], |judgement| &judgement.lemmas)
+    }
+
+    pub fn components(&self) -> &[Component] {
+        self.finding.judgement().map_or(&[], |judgement| &judgement.components)
+    }
+
+    pub fn wrong_components(&self) -> impl Iterator<Item = &Component> {
+        self.finding.judgement().into_iter().flat_map(wrong)
+    }
+
+    pub fn counterexample(&self) -> Option<&Counterexample> {
+        let own = self.finding.judgement()?.counterexample.as_ref();
+        own.or_else(|| self.wrong_components().find_map(|component| component.counterexample.as_ref()))
+    }
+
+    /// What the verdict is relative to, as labelled facts.
+    pub fn scope(&self) -> Vec<(&'static str, Prose)> {
+        let mut facts = Vec::new();
+        facts.extend(self.variant.iter().map(|name| ("in variant", Prose::default().code(name))));
+        facts.extend(self.dimensions.map(|dimensions| ("dimensions", Prose::new(dimensions.to_string()))));
+        for (label, formulas) in
+            [("where", &self.restrictions[..]), ("given", &self.given), ("conditions", self.conditions())]
+        {
+            facts.extend((!formulas.is_empty()).then(|| (label, Prose::default().formulas(formulas))));
+        }
+        facts.extend(self.lemmas().iter().map(|lemma| ("on trust", Prose::new(lemma))));
+        facts
+    }
+}
+
+impl FileReport {
+    pub fn heading(&self) -> &str {
+        self.audit.title.as_deref().unwrap_or(&self.source.name)
+    }
+
+    /// The frame fields that the file left to be found, in its base system.
+    pub fn found_frame(&self) -> &[Expr] {
+        self.certificate.proof.found.get("").map_or(&[], |found| &found.frame)
+    }
+}
+
+/// `12 claims: 11 verified, 1 refuted`.
+pub fn tally<'a>(claims: impl IntoIterator<Item = &'a ClaimReport>) -> String {
+    let verdicts: Vec<Verdict> = claims.into_iter().map(ClaimReport::verdict).collect();
+    let counts = VERDICTS.iter().filter_map(|verdict| {
+        let count = verdicts.iter().filter(|own| *own == verdict).count();
+        (count > 0).then(|| format!("{count} {verdict}"))
+    });
+    match verdicts.len() {
+        0 => "no claims".into(),
+        total => format!("{}: {}", counted(total, "claim"), joined(counts, ", ")),
+    }
+}
+
+/// `[2,3]`, after the name of the condition if the component belongs to a property.
+pub fn component_label(component: &Component) -> String {
+    let index = (!component.index.is_empty()).then(|| format!("[{}]", joined(&component.index, ",")));
+    joined(component.part.iter().chain(&index), " ")
+}
+
+/// `at x = 1: printed 2, computed 3`.
+pub fn witness(example: &Counterexample) -> Prose {
+    let point: Vec<Expr> =
+        example.point.iter().map(|(name, value)| Expr::relation(Equal, Expr::name(name), value.clone())).collect();
+    let place = if point.is_empty() { Prose::default() } else { Prose::new("at ").formulas(&point) };
+    match example.values.map(decimals) {
+        Some((printed, computed)) if point.is_empty() => Prose::new(format!("printed {printed}, computed {computed}")),
+        Some((printed, computed)) => place.text(format!(": printed {printed}, computed {computed}")),
+        None => place,
+    }
+}
+
+/// Two numbers with four digits, or with as many more as tell them apart.
+pub fn decimals((a, b): (f64, f64)) -> (String, String) {
+    let rounded = |x: f64, digits: usize| {
+        let x: f64 = format!("{x:.*e}", digits - 1).parse().unwrap_or(x);
+        if x == 0.0 || (1e-6..1e12).contains(&x.abs()) { x.to_string() } else { format!("{x:e}") }
+    };
+    let digits = (4..15).find(|&digits| rounded(a, digits) != rounded(b, digits)).unwrap_or(15);
+    (rounded(a, digits), rounded(b, digits))
+}

@@ -1,0 +1,140 @@
+//! The result of `compute`, in its three formats.
+
+use anholon_kernel::judgement::Judgement;
+use anholon_read::audit::Audit;
+use anholon_statement::certificate::{Certificate, Found};
+use anholon_statement::expr::Expr;
+use serde::Serialize;
+
+use super::json;
+use super::prose::joined;
+use super::typeset::Typesetter;
+
+#[derive(Debug)]
+pub struct Value {
+    pub expression: Expr,
+    pub computed: Expr,
+    /// The value is a union of zero sets, not an array.
+    pub is_set: bool,
+    pub judgement: Judgement,
+    pub found: Found,
+    pub audit: Audit,
+    pub certificate: Certificate,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    expression: &'a Expr,
+    symbols: Vec<String>,
+    computed: &'a Expr,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    components: Option<Vec<Component<'a>>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    conditions: &'a [Expr],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    lemmas: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    found_frame: &'a [Expr],
+}
+
+#[derive(Serialize)]
+struct Component<'a> {
+    index: &'a [i64],
+    computed: &'a Expr,
+}
+
+impl Value {
+    /// The non-zero components, if the value is an array.
+    fn components(&self) -> Option<Vec<Component<'_>>> {
+        let all = &self.judgement.components;
+        let zero = Expr::integer(0);
+        let non_zero = all.iter().filter_map(|component| {
+            let computed = component.computed.as_ref().filter(|value| **value != zero)?;
+            Some(Component { index: &component.index, computed })
+        });
+        all.iter().any(|component| !component.index.is_empty()).then(|| non_zero.collect())
+    }
+
+    /// Left and right sides. A zero array is the one equation `array = 0`.
+    fn equations(&self) -> Vec<(Expr, Expr)> {
+        match self.components() {
+            None => vec![(self.expression.clone(), self.computed.clone())],
+            Some(components) if components.is_empty() => vec![(self.expression.clone(), Expr::integer(0))],
+            Some(components) => {
+                let equation = |part: &Component| (indexed(&self.expression, part.index), part.computed.clone());
+                components.iter().map(equation).collect()
+            }
+        }
+    }
+
+    /// What the values rest on, a line each.
+    fn remarks(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        lines.extend(self.is_set.then(|| "a union of pieces; on each, all the formulas of one list vanish".into()));
+        let conditions = &self.judgement.conditions;
+        lines.extend((!conditions.is_empty()).then(|| format!("where {}", joined(conditions, ", "))));
+        lines.extend(self.judgement.lemmas.iter().map(|lemma| format!("on trust: {lemma}")));
+        lines
+    }
+
+    /// The whole frame, as an audit file writes it, if any of its fields were found.
+    fn frame(&self) -> Vec<String> {
+        if self.found.frame.is_empty() {
+            return Vec::new();
+        }
+        let given = self.audit.statement.system.get("frame").map(Expr::children).unwrap_or_default();
+        let mut lines = vec!["frame = [".to_owned()];
+        lines.extend(given.iter().map(|field| format!("  \"{field}\",")));
+        lines.extend(self.found.frame.iter().map(|field| format!("  \"{field}\",  # found")));
+        lines.push("]".into());
+        lines
+    }
+
+    pub fn text(&self) -> String {
+        let mut lines: Vec<String> = self.equations().iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        lines.extend(self.remarks().iter().map(|remark| format!("# {remark}")));
+        if !self.found.frame.is_empty() {
+            lines.push("\n# Components are in this frame. To keep it, paste it under [system].".into());
+            lines.extend(self.frame());
+        }
+        lines.join("\n") + "\n"
+    }
+
+    pub fn latex(&self) -> String {
+        let typesetter = Typesetter::new(&self.audit);
+        let row = |(name, value): &(Expr, Expr)| format!("{} &= {}", typesetter.latex(name), typesetter.latex(value));
+        let mut text =
+            format!("\\begin{{align*}}\n{}\n\\end{{align*}}\n", joined(self.equations().iter().map(row), " \\\\\n"));
+        text.extend(self.remarks().iter().chain(&self.frame()).map(|line| format!("% {line}\n")));
+        text
+    }
+
+    pub fn json(&self) -> String {
+        let Judgement { conditions, lemmas, .. } = &self.judgement;
+        json::pretty(&Document {
+            format: json::FORMAT,
+            expression: &self.expression,
+            symbols: json::symbols(&self.certificate.statement.symbols, [&self.computed].into_iter().chain(conditions)),
+            computed: &self.computed,
+            components: self.components(),
+            conditions,
+            lemmas,
+            found_frame: &self.found.frame,
+        })
+    }
+}
+
+/// One component of an array. In a slice, whose axes keep their numbers, the indices fill the open slots.
+pub fn indexed(array: &Expr, index: &[i64]) -> Expr {
+    let mut numbers = index.iter().map(|&number| Expr::integer(number));
+    let (base, mut slots) = match array {
+        _ if index.is_empty() => return array.clone(),
+        Expr::Index(base, slots) => (base.clone(), slots.clone()),
+        _ => (Box::new(array.clone()), Vec::new()),
+    };
+    let open = slots.iter_mut().filter(|slot| matches!(slot, Expr::All | Expr::Range(..)));
+    open.zip(&mut numbers).for_each(|(slot, number)| *slot = number);
+    slots.extend(numbers);
+    Expr::Index(base, slots)
+}

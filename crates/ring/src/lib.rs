@@ -1,0 +1,186 @@
+//! The exact ring: fractions of polynomials in real-valued generators, reduced by their relations.
+//!
+//! Every operation keeps one invariant. At each real point where a scalar's conditions hold, its
+//! generators are defined, its denominator is not zero, and it has the value of the formula it came from.
+//! So a zero numerator proves an identity; a non-zero one proves nothing.
+
+mod calculus;
+mod elementary;
+mod factors;
+pub mod integer;
+pub mod interval;
+pub mod poly;
+mod scalar;
+mod sign;
+
+pub use self::calculus::Substitution;
+pub use self::factors::{FactorId, Factored};
+pub use self::scalar::Scalar;
+pub use self::sign::{Condition, Conditions, Signs};
+use crate::prelude::*;
+
+mod prelude {
+    pub use std::rc::Rc;
+
+    pub use anholon_statement::prelude::*;
+    pub use rustc_hash::FxHashMap;
+    pub use smallvec::{SmallVec, smallvec};
+
+    pub use crate::{integer::*, poly::*, *};
+}
+
+/// The relations are sin² = 1 − cos², √p² = p, |p|² = p² and exp(log |p|/n)ⁿ = |p|. `Log` is log |p|, and a `Jet`
+/// is a derivative of an arbitrary function. Arguments carry no conditions: the scalars that have the generator do.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Generator {
+    Symbol(String),
+    Pi,
+    Cos(Scalar),
+    Sin(Scalar),
+    Exp(Scalar),
+    Log(Poly),
+    Root(Poly),
+    Abs(Poly),
+    Jet { function: String, orders: Vec<usize>, arguments: Vec<Scalar> },
+}
+
+#[derive(Clone)]
+struct GeneratorFacts {
+    /// A power of the generator, and its value in earlier generators.
+    relation: Option<(u32, Poly)>,
+    /// The symbols and jets in it, ascending.
+    unknowns: Vec<Gen>,
+}
+
+/// Items numbered in the order of their first appearance.
+type Register<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
+
+/// Suggests divisors of a polynomial, which the ring then tries, and words messages. A replay has none.
+#[derive(Clone, Copy)]
+pub struct Advisor {
+    pub divisors: fn(&Poly) -> Vec<Poly>,
+    pub describe: fn(&Ring, &Poly, Signs) -> String,
+}
+
+#[derive(Clone, Default)]
+pub struct Ring {
+    pub meter: Meter,
+    pub advisor: Option<Advisor>,
+    /// What the advisor has suggested, in order.
+    pub advice: Vec<Poly>,
+    pub angles: Vec<Scalar>,
+    pub exponents: Vec<Scalar>,
+    /// The usual arguments of each arbitrary function.
+    pub functions: FxHashMap<String, Vec<Gen>>,
+    /// Signs that polynomials have at the points under discussion.
+    pub known: Vec<Condition>,
+    pub has_radicals: bool,
+    generators: Register<Generator>,
+    generator_facts: Vec<GeneratorFacts>,
+    derivatives: FxHashMap<(Gen, Gen), Scalar>,
+    factor_polys: Register<Poly>,
+    /// For each factor, a multiplier that frees it of sines and roots, and the product, its norm.
+    conjugates: Vec<Option<(Poly, Poly)>>,
+    splits: FxHashMap<Poly, Factored>,
+    conditions: Register<Condition>,
+}
+
+impl Ring {
+    pub fn generator(&self, generator: Gen) -> &Generator {
+        &self.generators[usize::from(generator.0)]
+    }
+
+    fn relation(&self, generator: Gen) -> Option<&(u32, Poly)> {
+        self.generator_facts[usize::from(generator.0)].relation.as_ref()
+    }
+
+    pub fn square_of(&self, generator: Gen) -> Option<&Poly> {
+        self.relation(generator).filter(|own| own.0 == 2).map(|own| &own.1)
+    }
+
+    pub fn interned(&self, generator: &Generator) -> Option<Gen> {
+        self.generators.get_index_of(generator).map(|number| Gen(number as u16))
+    }
+
+    pub fn intern(&mut self, generator: Generator) -> Result<Gen> {
+        if let Some(known) = self.interned(&generator) {
+            return Ok(known);
+        }
+        let relation = match &generator {
+            Generator::Sin(angle) => {
+                let cos = Poly::generator(self.intern(Generator::Cos(angle.clone()))?);
+                Some((2, Poly::constant(Int::ONE).plus(&self.multiply(&cos, &cos)?.negated())))
+            }
+            Generator::Root(p) => Some((2, p.clone())),
+            Generator::Abs(p) => Some((2, self.multiply(p, p)?)),
+            Generator::Exp(Scalar { numerator, scale: Int::Word(n @ 3..=ANGLE_MULTIPLE), denominator, .. })
+                if let Some(g) = numerator.as_generator().filter(|_| denominator.is_empty())
+                    && let Generator::Log(p) = self.generator(g).clone() =>
+            {
+                let size = if p.as_constant().is_some() { p } else { Poly::generator(self.intern(Generator::Abs(p))?) };
+                Some((*n as u32, size))
+            }
+            _ => None,
+        };
+        self.has_radicals |= matches!(&generator, Generator::Root(p) | Generator::Abs(p) if p.as_constant().is_none());
+        within(self.generators.len(), GENERATORS, "generators")?;
+        let own = Gen(self.generators.insert_full(generator.clone()).0 as u16);
+        let mut unknowns = match &generator {
+            Generator::Symbol(_) => vec![own],
+            Generator::Pi => Vec::new(),
+            Generator::Cos(u) | Generator::Sin(u) | Generator::Exp(u) => self.unknowns(u),
+            Generator::Log(p) | Generator::Root(p) | Generator::Abs(p) => self.unknowns_of(p),
+            Generator::Jet { arguments, .. } => arguments.iter().flat_map(|u| self.unknowns(u)).chain([own]).collect(),
+        };
+        ascending(&mut unknowns);
+        self.generator_facts.push(GeneratorFacts { relation, unknowns });
+        Ok(own)
+    }
+
+    /// The symbols and jets inside a generator.
+    pub fn unknowns_in(&self, generator: Gen) -> &[Gen] {
+        &self.generator_facts[usize::from(generator.0)].unknowns
+    }
+
+    pub fn unknowns_of(&self, poly: &Poly) -> Vec<Gen> {
+        let mut all = poly.generators().into_iter().flat_map(|g| self.unknowns_in(g)).copied().collect();
+        ascending(&mut all);
+        all
+    }
+
+    /// The symbols and jets in a scalar or its conditions.
+    pub fn unknowns(&self, scalar: &Scalar) -> Vec<Gen> {
+        let factors = scalar.denominator.iter().map(|&(factor, _)| self.factor(factor));
+        let conditions = self.conditions_in(&scalar.conditions).map(|condition| &condition.poly);
+        let polys = factors.chain(conditions).chain([&scalar.numerator]);
+        let mut all = polys.flat_map(|poly| self.unknowns_of(poly)).collect();
+        ascending(&mut all);
+        all
+    }
+
+    pub fn multiply(&mut self, a: &Poly, b: &Poly) -> Result<Poly> {
+        let unchanged = [(a, b), (b, a)].into_iter().find(|pair| pair.0.as_constant() == Some(Int::ONE));
+        unchanged.map_or_else(|| self.dot(&[(a.clone(), b.clone())]), |pair| Ok(pair.1.clone()))
+    }
+
+    /// A sum of products in normal form: no generator has the power in its relation. Each relation gives that
+    /// power in earlier generators, so the rewriting ends, and the relations are a Gröbner basis.
+    pub fn dot(&mut self, pairs: &[(Poly, Poly)]) -> Result<Poly> {
+        let mut total = Poly::dot(pairs, &mut self.meter)?;
+        loop {
+            let powers = total.terms().iter().flat_map(|term| term.0.powers());
+            let high = powers.filter(|&(g, e)| e > 1 && self.relation(g).is_some_and(|own| e >= own.0)).max();
+            let Some((g, (n, value))) = high.and_then(|(g, _)| Some((g, self.relation(g)?.clone()))) else {
+                return Ok(total);
+            };
+            let (high, low): (Vec<_>, _) = total.terms().iter().cloned().partition(|term| term.0.degree(g) >= n);
+            let high = Poly::new(high.into_iter().map(|(m, c)| (m.lowered(g, n), c)).collect());
+            total = Poly::dot(&[(high, value), (Poly::new(low), Poly::constant(Int::ONE))], &mut self.meter)?;
+        }
+    }
+}
+
+pub fn ascending<T: Ord>(items: &mut Vec<T>) {
+    items.sort_unstable();
+    items.dedup();
+}

@@ -1,0 +1,262 @@
+//! Signs that are evident without search, and the conditions under which a scalar has its value.
+
+use crate::prelude::*;
+
+/// The set of signs that a number may have, as bits: 1 for negative, 2 for zero and 4 for positive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Signs(u8);
+
+impl Signs {
+    pub const NEGATIVE: Self = Self(1);
+    pub const ZERO: Self = Self(2);
+    pub const POSITIVE: Self = Self(4);
+    pub const NON_POSITIVE: Self = Self(3);
+    pub const NON_ZERO: Self = Self(5);
+    pub const NON_NEGATIVE: Self = Self(6);
+    pub const ANY: Self = Self(7);
+
+    pub fn of(number: &Int) -> Self {
+        Self(if number.is_negative() { 1 } else { 2 << u8::from(*number != Int::ZERO) })
+    }
+
+    pub fn of_relation(relation: Relation) -> Self {
+        Self([2, 5, 1, 3, 4, 6][relation as usize])
+    }
+
+    pub fn within(self, allowed: Self) -> bool {
+        self.0 & !allowed.0 == 0
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    fn pairs(self, other: Self, result: fn(i8, i8) -> Self) -> Self {
+        let members = |set: Self| (-1..=1).filter(move |sign| set.0 >> (sign + 1) & 1 == 1);
+        Self(members(self).flat_map(|a| members(other).map(move |b| result(a, b).0)).fold(0, |all, one| all | one))
+    }
+
+    pub fn times(self, other: Self) -> Self {
+        self.pairs(other, |a, b| Self(1 << (a * b + 1)))
+    }
+
+    fn plus(self, other: Self) -> Self {
+        self.pairs(other, |a, b| if a * b < 0 { Self::ANY } else { Self(1 << ((a + b).signum() + 1)) })
+    }
+
+    /// For an exponent other than 0.
+    pub fn power(self, exponent: i64) -> Self {
+        if exponent % 2 == 0 { self.times(self).and(Self::NON_NEGATIVE) } else { self }
+    }
+}
+
+/// The polynomial, primitive and with a positive first coefficient, has one of these signs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Condition {
+    pub poly: Poly,
+    pub signs: Signs,
+}
+
+impl Condition {
+    fn new(poly: &Poly, signs: Signs) -> Self {
+        Self { poly: poly.primitive(), signs: signs.times(Signs::of(&poly.content())) }
+    }
+}
+
+/// A set of conditions, by their ascending numbers in the ring.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Conditions(Option<Rc<[usize]>>);
+
+impl Conditions {
+    fn numbers(&self) -> &[usize] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    #[inline]
+    pub fn covers(&self, other: &Self) -> bool {
+        let mut own = self.numbers().iter();
+        std::ptr::eq(self.numbers(), other.numbers()) || other.numbers().iter().all(|number| own.any(|n| n == number))
+    }
+
+    #[inline]
+    pub fn add(&mut self, other: &Self) {
+        if self.covers(other) {
+            return;
+        }
+        if other.covers(self) {
+            *self = other.clone();
+        } else {
+            let mut all = [self.numbers(), other.numbers()].concat();
+            ascending(&mut all);
+            self.0 = Some(all.into());
+        }
+    }
+
+    pub fn of<'a>(scalars: impl IntoIterator<Item = &'a Scalar>) -> Self {
+        let mut all = Self::default();
+        scalars.into_iter().for_each(|scalar| all.add(&scalar.conditions));
+        all
+    }
+}
+
+impl Ring {
+    pub fn conditions_in(&self, conditions: &Conditions) -> impl Iterator<Item = &Condition> {
+        conditions.numbers().iter().map(|&number| &self.conditions[number])
+    }
+
+    /// The condition that a polynomial has one of these signs. That on a constant is decided at once. Any
+    /// other is kept even if it is evident, because a substitution may take it outside the assumptions.
+    pub fn require(&mut self, poly: &Poly, signs: Signs) -> Result<Conditions> {
+        let condition = Condition::new(poly, signs);
+        let actual = if self.unknowns_of(poly).is_empty() { self.constant_sign(poly)? } else { Signs::ANY };
+        ensure!(!actual.and(signs).is_empty(), invalid, "defined nowhere: this needs {}", self.name(poly, signs));
+        Ok(Conditions((!actual.within(signs)).then(|| [self.conditions.insert_full(condition).0].into())))
+    }
+
+    /// Conditions, with those of the scalar, that are equivalent to its having one of these signs.
+    pub fn require_scalar(&mut self, x: &Scalar, signs: Signs) -> Result<Conditions> {
+        let (mut all, mut rest) = (x.conditions.clone(), x.numerator.clone());
+        let mut odd: Vec<_> = x.denominator.iter().filter(|power| power.1 % 2 == 1).map(|power| power.0).collect();
+        if signs.within(Signs::NON_ZERO) && !x.is_zero() {
+            all.add(&self.inverse(x)?.conditions);
+            let factored = self.split_scalar(x)?;
+            rest = Poly::constant(factored.content);
+            odd = factored.powers.iter().filter(|power| power.1 % 2 != 0).map(|power| power.0).collect();
+        }
+        for factor in odd.into_iter().filter(|_| signs != Signs::NON_ZERO) {
+            let poly = self.factor(factor).clone();
+            let sign = self.sign(&poly)?.and(Signs::NON_ZERO);
+            all.add(&self.require(&poly, sign)?);
+            rest = match sign {
+                Signs::POSITIVE => rest,
+                Signs::NEGATIVE => rest.negated(),
+                _ => self.multiply(&rest, &poly)?,
+            };
+        }
+        all.add(&self.require(&rest, signs)?);
+        Ok(all)
+    }
+
+    /// Takes the conditions as known from here on.
+    pub fn assume(&mut self, conditions: &Conditions) {
+        let new: Vec<_> = self.conditions_in(conditions).filter(|c| !self.known.contains(c)).cloned().collect();
+        self.known.extend(new);
+    }
+
+    /// The conditions that are not evident from what is known.
+    pub fn open_conditions(&mut self, conditions: &Conditions) -> Result<Vec<Condition>> {
+        let mut open = Vec::new();
+        let unknown = self.conditions_in(conditions).filter(|condition| !self.known.contains(condition));
+        for condition in unknown.cloned().collect::<Vec<_>>() {
+            let direct = self.sign(&condition.poly)?.within(condition.signs);
+            if !direct && !self.scalar_sign(&condition.poly.clone().into())?.within(condition.signs) {
+                open.push(condition);
+            }
+        }
+        Ok(open)
+    }
+
+    /// Fails unless the conditions are evident, so that a formula from a proof hides no case.
+    pub fn admit(&mut self, conditions: &Conditions) -> Result<()> {
+        let open = self.open_conditions(conditions)?;
+        ensure!(open.is_empty(), unproved, "{} is needed, and is not known", self.name(&open[0].poly, open[0].signs));
+        Ok(())
+    }
+
+    /// A condition, for a message.
+    pub fn name(&self, poly: &Poly, signs: Signs) -> String {
+        self.advisor.map_or("a condition".into(), |advisor| (advisor.describe)(self, poly, signs))
+    }
+
+    /// The signs that the scalar may have where its conditions hold, from those of its factors.
+    pub fn scalar_sign(&mut self, x: &Scalar) -> Result<Signs> {
+        let mut signs = self.sign(&x.numerator)?;
+        if !matches!(signs, Signs::NEGATIVE | Signs::ZERO | Signs::POSITIVE) {
+            let factored = self.split(&x.numerator)?;
+            let mut product = Signs::of(&factored.content);
+            for (factor, exponent) in factored.powers {
+                product = product.times(self.sign(&self.factor(factor).clone())?.power(exponent));
+            }
+            signs = signs.and(product);
+        }
+        for &(factor, exponent) in &x.denominator {
+            let sign = self.sign(&self.factor(factor).clone())?.and(Signs::NON_ZERO);
+            signs = signs.times(sign.power(exponent.into()));
+        }
+        Ok(signs)
+    }
+
+    /// The signs that a polynomial may have: term by term, or as ± a known one plus such terms.
+    pub fn sign(&mut self, poly: &Poly) -> Result<Signs> {
+        if self.unknowns_of(poly).is_empty() {
+            return self.constant_sign(poly);
+        }
+        self.meter.spend(poly.terms().len() * (1 + self.known.len()))?;
+        let (primitive, mut signs) = (poly.primitive(), Signs::ANY);
+        for known in self.known.iter().filter(|known| known.signs != Signs::NON_ZERO || known.poly == primitive) {
+            signs = signs.and(known.signs.plus(self.termwise(&primitive.plus(&known.poly.negated()))));
+            signs = signs.and(known.signs.times(Signs::NEGATIVE).plus(self.termwise(&primitive.plus(&known.poly))));
+        }
+        Ok(signs.and(self.termwise(&primitive)).times(Signs::of(&poly.content())))
+    }
+
+    fn known_sign(&self, poly: &Poly) -> Signs {
+        let Condition { poly, signs: turn } = Condition::new(poly, Signs::POSITIVE);
+        let own = self.known.iter().filter(|known| known.poly == poly);
+        own.fold(Signs::ANY, |all, known| all.and(known.signs)).times(turn)
+    }
+
+    pub fn evident_sign(&self, poly: &Poly) -> Signs {
+        self.known_sign(poly).and(self.termwise(poly))
+    }
+
+    fn generator_sign(&self, generator: Gen) -> Signs {
+        // Whether a·π + b·u is known to be positive.
+        let above = |u: &Scalar, a: i64, b: i64| {
+            let pi = self.interned(&Generator::Pi).map(Poly::generator);
+            let pi = pi.unwrap_or_default().map(|_| u.scale.times(&Int::Word(a)));
+            let bound = u.numerator.map(|term| term.1.times(&Int::Word(b))).plus(&pi);
+            u.denominator.is_empty() && !pi.is_zero() && self.known_sign(&bound) == Signs::POSITIVE
+        };
+        let own = match self.generator(generator) {
+            Generator::Pi | Generator::Exp(_) => Signs::POSITIVE,
+            Generator::Root(p) | Generator::Abs(p) => {
+                let nowhere_zero = self.evident_sign(p).within(Signs::NON_ZERO);
+                if nowhere_zero { Signs::POSITIVE } else { Signs::NON_NEGATIVE }
+            }
+            Generator::Sin(u) if above(u, 1, -1) && self.known_sign(&u.numerator) == Signs::POSITIVE => Signs::POSITIVE,
+            Generator::Cos(u) if above(u, 1, -2) && above(u, 1, 2) => Signs::POSITIVE,
+            _ => Signs::ANY,
+        };
+        own.and(self.known_sign(&Poly::generator(generator)))
+    }
+
+    /// Adds up the signs of the terms, first singly, then with terms that differ only in their sines and
+    /// cosines taken together and those bounded by 1.
+    fn termwise(&self, poly: &Poly) -> Signs {
+        let signs: BTreeMap<_, _> = poly.generators().into_iter().map(|g| (g, self.generator_sign(g))).collect();
+        let of = |m: &Monomial| m.powers().fold(Signs::POSITIVE, |all, (g, e)| all.times(signs[&g].power(e.into())));
+        let bounded = |g: Gen| matches!(self.generator(g), Generator::Sin(_) | Generator::Cos(_));
+        let (mut singly, mut ranges) = (Signs::ZERO, BTreeMap::new());
+        for (monomial, coefficient) in poly.terms() {
+            singly = singly.plus(of(monomial).times(Signs::of(coefficient)));
+            let wave = Monomial::new(monomial.powers().filter(|power| bounded(power.0)));
+            let least = i64::from(of(&wave).within(Signs::NON_NEGATIVE)) + i64::from(wave == Monomial::default()) - 1;
+            let (a, b) = (coefficient.times(&Int::Word(least)), coefficient.clone());
+            let (low, high) = if coefficient.is_negative() { (b, a) } else { (a, b) };
+            let rest = Monomial::new(monomial.powers().filter(|power| !bounded(power.0)));
+            let range = ranges.entry(rest).or_insert((Int::ZERO, Int::ZERO));
+            *range = (range.0.plus(&low), range.1.plus(&high));
+        }
+        let between = |(low, high): &(Int, Int)| Signs((Signs::of(high).0 * 2 - 1) & !(Signs::of(low).0 - 1));
+        singly.and(ranges.iter().fold(Signs::ZERO, |all, (rest, range)| all.plus(of(rest).times(between(range)))))
+    }
+}

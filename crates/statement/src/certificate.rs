@@ -1,0 +1,193 @@
+//! The certificate file: a statement, and a proof in which nothing is trusted.
+
+use crate::prelude::*;
+
+pub const FORMAT: u32 = 1;
+
+/// A value for each symbol that matters, and for each arbitrary function a formula in its usual arguments.
+pub type Point = BTreeMap<String, Expr>;
+
+/// A union of real zero sets.
+pub type Pieces = Vec<Vec<Expr>>;
+
+/// Steps that end in the goal or in a contradiction.
+pub type Derivation = Vec<Step>;
+
+/// Σ cofactor × known zero, the zeros numbered from 0 in the order in which they became known.
+pub type Combination = Vec<(usize, Expr)>;
+
+/// The parts of the file. An unknown key is an error.
+macro_rules! records {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case", deny_unknown_fields)]
+        $item
+    )*};
+}
+pub(crate) use records;
+
+records! {
+    pub struct Certificate {
+        pub format: u32,
+        pub statement: Statement,
+        pub proof: Proof,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Proof {
+        pub hints: Hints,
+        /// What the system left to be found, for the base system (key "") and for each variant.
+        pub found: BTreeMap<String, Found>,
+        /// Claims of the prover's own, in the role `diagnosis`. They are numbered after the statement's.
+        pub remarks: Vec<Claim>,
+        /// A claim with no entry here has no verdict.
+        pub verdicts: Vec<Entry>,
+    }
+
+    /// Hints shape normal forms. A bad one can lose a proof, and cannot change a value.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Hints {
+        /// The arguments of `sin` and `cos` are written as integer combinations of these.
+        pub angles: Vec<Expr>,
+        /// Likewise for `exp`.
+        pub exponents: Vec<Expr>,
+        /// Polynomials by which to try dividing a denominator, a radicand or the argument of a logarithm.
+        pub factors: Vec<Expr>,
+    }
+
+    /// The theories check these like the user's own.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Found {
+        /// The fields that complete the frame.
+        pub frame: Vec<Expr>,
+    }
+
+    #[derive(Copy)]
+    pub enum Truth {
+        Verified,
+        Refuted,
+    }
+
+    pub struct Entry {
+        /// The claim's position, from 0.
+        pub claim: usize,
+        pub verdict: Truth,
+        /// Where the hypotheses and conditions hold, so that the verdict is not vacuous. It is also the
+        /// counterexample of every refutation but that by `components`.
+        pub point: Point,
+        /// Inequalities that are equivalent, given the hypotheses, to the conditions of the claim's formulas.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub conditions: Vec<Expr>,
+        /// Facts established first, for the rest of the evidence to use.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub prelude: Vec<Step>,
+        /// The values of the two-argument `largest_invariant`s in the claim, in order.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub sets: Vec<FoundSet>,
+        pub evidence: Evidence,
+    }
+
+    pub enum Evidence {
+        /// For an equality, or a property made of equalities. A component whose two sides have the same
+        /// normal form needs no entry; the others are named by their position, from 0.
+        Components {
+            #[serde(default, skip_serializing_if = "Vec::is_empty")]
+            computed: Vec<Expr>,
+            #[serde(default, skip_serializing_if = "Vec::is_empty")]
+            proved: Vec<(usize, Derivation)>,
+            #[serde(default, skip_serializing_if = "Vec::is_empty")]
+            differ: Vec<(usize, Point)>,
+        },
+        /// The entry's point refutes the property outright.
+        Point,
+        /// `nowhere_zero`, and so `nonzero`: the components do not all vanish.
+        NoZero(Derivation),
+        /// `nonzero`: whatever the parameters, the value does not vanish at all these points of the variables.
+        Samples {
+            points: Vec<Point>,
+            not_all_zero: Derivation,
+        },
+        Invariant(Invariance),
+        Largest(Largest),
+        /// `same_set` and `projects_to`: a derivation for each piece of the first set, then of the second.
+        Inclusions {
+            forward: Vec<Derivation>,
+            backward: Vec<Derivation>,
+        },
+        /// The set is not invariant: at the point, each piece has a Lie derivative up to this order that is not 0.
+        Leaves {
+            order: usize,
+        },
+        /// The set is not the largest: this invariant piece within the equations holds the point, and it does not.
+        Misses {
+            piece: InvariantPiece,
+            within: Derivation,
+        },
+        /// `projects_to` fails: no piece of the first set has a point over this one.
+        NoLift(Vec<Derivation>),
+    }
+
+    /// The set is a union of these invariant pieces.
+    pub struct Invariance {
+        pub pieces: Vec<InvariantPiece>,
+        /// Each piece of the set lies in their union.
+        pub covered: Vec<Derivation>,
+        /// Each of them lies in the set.
+        pub inside: Vec<Derivation>,
+    }
+
+    /// X g = Σ c g for each equation g, the zeros being those of `where`, of the prelude, and then the equations.
+    pub struct InvariantPiece {
+        pub equations: Vec<Expr>,
+        /// Shows that the field and the cofactors are smooth on the piece. The zeros it derives may not be used.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub smooth: Vec<Step>,
+        pub rates: Vec<Combination>,
+    }
+
+    pub struct Largest {
+        pub invariance: Invariance,
+        /// Each piece of the set satisfies the equations.
+        pub within: Vec<Derivation>,
+        /// A trajectory that satisfies the equations lies in the set. Only here may `lie` steps be used.
+        pub maximal: Derivation,
+    }
+
+    pub struct FoundSet {
+        pub pieces: Pieces,
+        pub proof: Largest,
+    }
+
+    /// One inference about a real point. The goal is that the point lies in a union of zero sets, and is
+    /// reached when every equation of one piece is a known zero.
+    pub enum Step {
+        /// The combination equals `unit` × Π factor^power, and `unit` is not zero, so some factor is. Each
+        /// factor but the last has a derivation in `cases`; the last becomes a known zero. With no factor
+        /// this is a contradiction.
+        Product {
+            combination: Combination,
+            unit: Expr,
+            factors: Vec<(Expr, u32)>,
+            #[serde(default, skip_serializing_if = "Vec::is_empty")]
+            cases: Vec<Derivation>,
+        },
+        /// The combination equals the sum of these terms, none negative, so each becomes a known zero.
+        Squares { combination: Combination, terms: Vec<Expr> },
+        /// The case `of = 0` has its own derivation, so from here on `of != 0`.
+        NonZero { of: Expr, otherwise: Derivation },
+        /// The case `of <= 0` has its own derivation, so from here on `of > 0`.
+        Positive { of: Expr, otherwise: Derivation },
+        /// `symbol - value` is a multiple of a known zero, so from here on every test is also made with the one
+        /// replaced by the other. The known zeros stay as they are.
+        Substitute { symbol: String, value: Expr },
+        /// A derivative of one of the `given` equations, numbered from 0 by component, becomes a known zero.
+        Given { equation: usize, by: Vec<String> },
+        /// Along a trajectory, the Lie derivative of this known zero becomes one.
+        Lie(usize),
+        /// In a projection, chooses the values of the eliminated variables.
+        Choose(Point),
+    }
+}

@@ -1,0 +1,75 @@
+//! Formulas, and the strict plain syntax in which certificates and theories write them.
+
+use num_bigint::BigUint;
+
+use crate::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+impl Relation {
+    /// Longer spellings come before their prefixes.
+    pub const ALL: [Self; 6] = [Self::NotEqual, Self::AtMost, Self::AtLeast, Self::Equal, Self::Less, Self::Greater];
+
+    pub fn spelling(self) -> &'static str {
+        ["=", "!=", "<", "<=", ">", ">="][self as usize]
+    }
+}
+
+/// Printing a formula and parsing the text gives a formula with the same value and conditions.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum Expr {
+    Number(BigUint),
+    Name(String),
+    Negate(Box<Expr>),
+    /// A subtracted term is a `Negate`.
+    Sum(Vec<Expr>),
+    Product(Vec<Expr>),
+    Quotient(Box<Expr>, Box<Expr>),
+    Power(Box<Expr>, Box<Expr>),
+    Call(String, Vec<Expr>),
+    Index(Box<Expr>, Vec<Expr>),
+    Array(Vec<Expr>),
+    Relation(Relation, Box<Expr>, Box<Expr>),
+    /// `1..3`, both ends included.
+    Range(Box<Expr>, Box<Expr>),
+    /// `c in 1..3`, where an index is bound.
+    In(String, Box<Expr>),
+    /// `:`, a whole axis in a slice.
+    All,
+    /// `"..."`, the message of a theory's requirement.
+    Text(String),
+}
+
+impl Expr {
+    /// A name counts as a call with no arguments.
+    pub fn as_call(&self) -> Option<(&str, &[Self])> {
+        match self {
+            Self::Name(name) => Some((name, &[])),
+            Self::Call(name, arguments) => Some((name, arguments)),
+            _ => None,
+        }
+    }
+
+    pub fn children(&self) -> Vec<&Self> {
+        match self {
+            Self::Number(_) | Self::Name(_) | Self::All | Self::Text(_) => Vec::new(),
+            Self::Negate(a) | Self::In(_, a) => vec![a],
+            Self::Sum(all) | Self::Product(all) | Self::Call(_, all) | Self::Array(all) => all.iter().collect(),
+            Self::Quotient(a, b) | Self::Power(a, b) | Self::Relation(_, a, b) | Self::Range(a, b) => vec![a, b],
+            Self::Index(base, indices) => std::iter::once(&**base).chain(indices).collect(),
+        }
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        matches!(self, Self::Name(own) if own == name) || self.children().iter().any(|part| part.mentions(name))
+    }
+}

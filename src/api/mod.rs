@@ -1,0 +1,297 @@
+//! The library's public interface. Everything here must keep working in later releases.
+
+pub(crate) mod pipeline;
+
+use std::fmt;
+use std::time::Duration;
+
+use anholon_kernel::replay::Checked;
+use anholon_read::audit::Verdict;
+use anholon_report::model::{ClaimReport, Failure, FileReport, verdict_of};
+use anholon_report::text::{self, Style};
+use anholon_report::{Findings, Format, Status, certificate, diagnosis, value};
+use anholon_statement::certificate::Certificate;
+
+use self::pipeline::Loaded;
+
+/// Settings for [`audit`] and [`compute`].
+#[derive(Clone, Debug)]
+pub struct Options {
+    name: String,
+    timeout: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { name: "audit.toml".into(), timeout: Duration::from_secs(60) }
+    }
+}
+
+impl Options {
+    /// What reports and errors call the file. The default is `audit.toml`.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// How long to search for proofs. The default is 60 seconds.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+}
+
+/// Gives a verdict on every claim of an audit file.
+///
+/// A claim that cannot be read is [`Verdict::Invalid`]; an error means that the whole file cannot be used.
+///
+/// ```
+/// use anholon::{Options, Verdict};
+///
+/// let file = r#"
+///     symbols.real = ["x"]
+///
+///     [[claim]]
+///     id       = "double-angle"
+///     quantity = "sin(2*x)"
+///     printed  = '\sin x\cos x'
+/// "#;
+/// let report = anholon::audit(file, &Options::default())?;
+/// assert_eq!(report.claims().next().unwrap().verdict(), Verdict::Refuted);
+///
+/// let accepted = anholon::check_against(&report.certificate(), file)?;
+/// assert!(accepted.verdicts().eq([("double-angle", Verdict::Refuted)]));
+/// # Ok::<(), anholon::Error>(())
+/// ```
+pub fn audit(file: &str, options: &Options) -> Result<Report, Error> {
+    let audited = anholon_kernel::replay::on_large_stack(|| {
+        pipeline::audit(pipeline::load(&options.name, file)?, options.timeout, &|| {})
+    });
+    Ok(Report(audited?))
+}
+
+/// Evaluates a formula with an audit file's symbols, system and definitions.
+///
+/// ```
+/// let sphere = r#"
+///     symbols.coordinates = ["theta", "phi"]
+///     system.metric = [["1", "0"], ["0", "sin(theta)^2"]]
+/// "#;
+/// let curvature = anholon::compute(sphere, "scalar_curvature", &Default::default())?;
+/// assert_eq!(curvature.formula(), "2");
+/// # Ok::<(), anholon::Error>(())
+/// ```
+pub fn compute(file: &str, expression: &str, options: &Options) -> Result<Value, Error> {
+    let work = || pipeline::compute(pipeline::load(&options.name, file)?, expression, options.timeout);
+    Ok(Value(anholon_kernel::replay::on_large_stack(work)?))
+}
+
+/// Replays a certificate. It proves its own statement, so read [`Accepted::statement`] or use [`check_against`].
+pub fn check(certificate: &str) -> Result<Accepted, Error> {
+    anholon_kernel::replay::on_large_stack(|| replay(certificate, None))
+}
+
+/// Replays a certificate, and requires that its statement is this audit file's.
+pub fn check_against(certificate: &str, file: &str) -> Result<Accepted, Error> {
+    anholon_kernel::replay::on_large_stack(|| {
+        replay(certificate, Some(&pipeline::load(&Options::default().name, file)?))
+    })
+}
+
+fn replay(text: &str, against: Option<&Loaded>) -> Result<Accepted, Error> {
+    let (certificate, checked) = pipeline::check("certificate.json", text, against)?;
+    Ok(Accepted { certificate, checked })
+}
+
+/// The verdicts on one audit file.
+#[derive(Debug)]
+pub struct Report(FileReport);
+
+impl Report {
+    /// The file's claims, in order.
+    pub fn claims(&self) -> impl Iterator<Item = Claim<'_>> {
+        self.0.claims.iter().map(|claim| Claim { report: self, claim })
+    }
+
+    /// Whether there is a claim, every claim has its expected verdict, and every `corrected` verifies.
+    pub fn is_as_expected(&self) -> bool {
+        findings([self]).status() == Status::Expected
+    }
+
+    /// What `anholon audit --format` prints.
+    pub fn render(&self, format: Format) -> String {
+        Self::render_all([self], format)
+    }
+
+    /// One document on several files.
+    pub fn render_all<'a>(reports: impl IntoIterator<Item = &'a Self>, format: Format) -> String {
+        let findings = findings(reports);
+        anholon_kernel::replay::on_large_stack(|| findings.render(format, Style::default()))
+    }
+
+    /// The certificate, as JSON.
+    pub fn certificate(&self) -> String {
+        certificate::to_json(&self.0.certificate)
+    }
+}
+
+fn findings<'a>(reports: impl IntoIterator<Item = &'a Report>) -> Findings<'a> {
+    Findings { files: reports.into_iter().map(|report| &report.0).collect(), failures: Vec::new() }
+}
+
+/// One claim of a [`Report`]. Formulas are in plain syntax, and [`Format::Json`] has every other detail.
+#[derive(Clone, Copy)]
+pub struct Claim<'a> {
+    report: &'a Report,
+    claim: &'a ClaimReport,
+}
+
+impl<'a> Claim<'a> {
+    /// Its `id` in the file.
+    pub fn id(&self) -> &'a str {
+        &self.claim.id
+    }
+
+    /// The verdict reached.
+    pub fn verdict(&self) -> Verdict {
+        self.claim.verdict()
+    }
+
+    /// The verdict that the file expects.
+    pub fn expected(&self) -> Verdict {
+        self.claim.expected
+    }
+
+    /// How the printed formula or the property was read.
+    pub fn read_as(&self) -> Option<String> {
+        self.claim.read_as().map(ToString::to_string)
+    }
+
+    /// The certified value of the quantity.
+    pub fn computed(&self) -> Option<String> {
+        self.claim.computed().map(ToString::to_string)
+    }
+
+    /// What the verdict needs beyond the file's assumptions.
+    pub fn conditions(&self) -> Vec<String> {
+        self.claim.conditions().iter().map(ToString::to_string).collect()
+    }
+
+    /// How a refuted value differs from the right one, if that is simple to say.
+    pub fn diagnosis(&self) -> Option<String> {
+        diagnosis::explain(&self.report.0, self.claim).map(|prose| prose.to_string())
+    }
+
+    /// Why there is no verdict, or what fails.
+    pub fn message(&self) -> Option<String> {
+        self.claim.message()
+    }
+}
+
+impl fmt::Debug for Claim<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Claim").field("id", &self.id()).field("verdict", &self.verdict()).finish_non_exhaustive()
+    }
+}
+
+/// A certified value. It displays as `anholon compute` prints it.
+#[derive(Debug)]
+pub struct Value(value::Value);
+
+impl Value {
+    /// The whole value, in plain syntax.
+    pub fn formula(&self) -> String {
+        self.0.computed.to_string()
+    }
+
+    /// What the value needs beyond the file's assumptions.
+    pub fn conditions(&self) -> Vec<String> {
+        self.0.judgement.conditions.iter().map(ToString::to_string).collect()
+    }
+
+    /// What `anholon compute --format json` prints.
+    pub fn json(&self) -> String {
+        self.0.json()
+    }
+
+    /// The certificate, as JSON.
+    pub fn certificate(&self) -> String {
+        certificate::to_json(&self.0.certificate)
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.text())
+    }
+}
+
+/// A certificate that the checker has accepted.
+pub struct Accepted {
+    certificate: Certificate,
+    checked: Checked,
+}
+
+impl Accepted {
+    /// The id and verdict of each claim as printed. One for which the certificate has no proof is undecided.
+    pub fn verdicts(&self) -> impl Iterator<Item = (&str, Verdict)> {
+        let claims = self.certificate.statement.claims.iter().zip(&self.checked.judgements);
+        claims
+            .filter(|(claim, _)| claim.role == Default::default())
+            .map(|(claim, judgement)| (&*claim.id, verdict_of(judgement.as_ref().map(|judgement| judgement.truth))))
+    }
+
+    /// What `anholon check --show` prints.
+    pub fn statement(&self) -> String {
+        anholon_kernel::replay::show(&self.certificate, &self.checked)
+    }
+}
+
+impl fmt::Debug for Accepted {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_map().entries(self.verdicts()).finish()
+    }
+}
+
+/// Why there is no result. It displays as the command line prints it, with the place at fault.
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The kinds of [`Error`], which are the exit statuses 2, 1 and 3 of the command line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The file, expression or certificate cannot be used.
+    Unusable,
+    /// The certificate was rejected, or no value was found within the limits.
+    Unproved,
+    /// The checker rejected anholon's own proof.
+    Bug,
+}
+
+impl Error {
+    /// What kind of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        let kind = match failure.status {
+            Status::Unusable => ErrorKind::Unusable,
+            Status::Bug => ErrorKind::Bug,
+            Status::Expected | Status::Unexpected => ErrorKind::Unproved,
+        };
+        Self { kind, message: text::failure(&failure, Style::default()) }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.message.trim_end())
+    }
+}
+
+impl std::error::Error for Error {}
