@@ -4,22 +4,24 @@
 //! file's system, and [`check`] replays a certificate. They take and return text, and do no I/O.
 //! No verdict or value is returned that the checker has not accepted.
 
-#[cfg(feature = "prover")]
+#[cfg(feature = "library")]
 mod api;
 #[cfg(feature = "prover")]
 mod cli;
 
-#[cfg(feature = "prover")]
+#[cfg(feature = "library")]
 pub use {
     anholon_read::audit::Verdict,
     anholon_report::Format,
-    api::{Accepted, Claim, Error, ErrorKind, Options, Report, Value, audit, check, check_against, compute},
+    api::{
+        Accepted, Claim, Diagnostic, Error, ErrorKind, Options, Report, Value, audit, check, check_against, compute,
+    },
 };
 
 /// The `anholon` program. It is no part of the library's interface.
 #[cfg(feature = "prover")]
 #[doc(hidden)]
-pub use cli::main as command_line;
+pub use cli::{main as command_line, run as command_line_with};
 
 /// What the targets in fuzz/ call.
 #[cfg(fuzzing)]

@@ -1,9 +1,11 @@
 //! The library's public interface. Everything here must keep working in later releases.
 
+mod diagnostic;
+mod options;
 pub(crate) mod pipeline;
 
 use std::fmt;
-use std::time::Duration;
+use std::ops::Range;
 
 use anholon_kernel::replay::Checked;
 use anholon_read::audit::Verdict;
@@ -12,32 +14,9 @@ use anholon_report::text::{self, Style};
 use anholon_report::{Findings, Format, Status, certificate, diagnosis, value};
 use anholon_statement::certificate::Certificate;
 
+pub use self::diagnostic::Diagnostic;
+pub use self::options::Options;
 use self::pipeline::Loaded;
-
-/// Settings for [`audit`] and [`compute`].
-#[derive(Clone, Debug)]
-pub struct Options {
-    name: String,
-    timeout: Duration,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { name: "audit.toml".into(), timeout: Duration::from_secs(60) }
-    }
-}
-
-impl Options {
-    /// What reports and errors call the file. The default is `audit.toml`.
-    pub fn name(self, name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..self }
-    }
-
-    /// How long to search for proofs. The default is 60 seconds.
-    pub fn timeout(self, timeout: Duration) -> Self {
-        Self { timeout, ..self }
-    }
-}
 
 /// Gives a verdict on every claim of an audit file.
 ///
@@ -63,7 +42,9 @@ impl Options {
 /// ```
 pub fn audit(file: &str, options: &Options) -> Result<Report, Error> {
     let audited = anholon_kernel::replay::on_large_stack(|| {
-        pipeline::audit(pipeline::load(&options.name, file)?, options.timeout, &|| {})
+        let file = pipeline::load(&options.name, file)?;
+        let advance = options.counter(file.audit.statement.claims.len());
+        pipeline::audit(file, options.deadline(), &advance)
     });
     Ok(Report(audited?))
 }
@@ -80,7 +61,7 @@ pub fn audit(file: &str, options: &Options) -> Result<Report, Error> {
 /// # Ok::<(), anholon::Error>(())
 /// ```
 pub fn compute(file: &str, expression: &str, options: &Options) -> Result<Value, Error> {
-    let work = || pipeline::compute(pipeline::load(&options.name, file)?, expression, options.timeout);
+    let work = || pipeline::compute(pipeline::load(&options.name, file)?, expression, options.deadline());
     Ok(Value(anholon_kernel::replay::on_large_stack(work)?))
 }
 
@@ -114,6 +95,11 @@ impl Report {
     /// Whether there is a claim, every claim has its expected verdict, and every `corrected` verifies.
     pub fn is_as_expected(&self) -> bool {
         findings([self]).status() == Status::Expected
+    }
+
+    /// What is doubtful in the file, though it could be read.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.0.audit.warnings.iter().map(|warning| Diagnostic::new(&self.0.source, warning)).collect()
     }
 
     /// What `anholon audit --format` prints.
@@ -184,6 +170,16 @@ impl<'a> Claim<'a> {
     pub fn message(&self) -> Option<String> {
         self.claim.message()
     }
+
+    /// The bytes of the file that hold the printed formula or the property, or else the id.
+    pub fn span(&self) -> Range<usize> {
+        self.claim.span.clone()
+    }
+
+    /// Where an invalid or undecided claim is at fault, and why.
+    pub fn diagnostic(&self) -> Option<Diagnostic> {
+        self.claim.finding.diagnostic().map(|fault| Diagnostic::new(&self.report.0.source, fault))
+    }
 }
 
 impl fmt::Debug for Claim<'_> {
@@ -205,6 +201,11 @@ impl Value {
     /// What the value needs beyond the file's assumptions.
     pub fn conditions(&self) -> Vec<String> {
         self.0.judgement.conditions.iter().map(ToString::to_string).collect()
+    }
+
+    /// What `anholon compute --format latex` prints.
+    pub fn latex(&self) -> String {
+        anholon_kernel::replay::on_large_stack(|| self.0.latex())
     }
 
     /// What `anholon compute --format json` prints.
@@ -256,6 +257,7 @@ impl fmt::Debug for Accepted {
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    diagnostics: Vec<Diagnostic>,
 }
 
 /// The kinds of [`Error`], which are the exit statuses 2, 1 and 3 of the command line.
@@ -275,6 +277,11 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
+
+    /// Each fault, with its place.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
 }
 
 impl From<Failure> for Error {
@@ -284,7 +291,8 @@ impl From<Failure> for Error {
             Status::Bug => ErrorKind::Bug,
             Status::Expected | Status::Unexpected => ErrorKind::Unproved,
         };
-        Self { kind, message: text::failure(&failure, Style::default()) }
+        let diagnostics = failure.diagnostics.iter().map(|fault| Diagnostic::new(&failure.source, fault)).collect();
+        Self { kind, message: text::failure(&failure, Style::default()), diagnostics }
     }
 }
 

@@ -1,7 +1,7 @@
 //! From text to findings: read, prove, and replay the finished certificate from nothing.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anholon_kernel::eval::Session;
 use anholon_kernel::judgement::Judgement;
@@ -20,6 +20,7 @@ use anholon_statement::expr::Expr;
 use anholon_statement::fault::{Fault, FaultKind};
 use anholon_statement::limits::Deadline;
 use anholon_statement::statement::{Assertion, Claim, Statement};
+use web_time::Instant;
 
 /// The size of an audit file or of a paper's LaTeX.
 pub const FILE_BYTES: usize = 8 << 20;
@@ -48,9 +49,9 @@ pub fn load(name: &str, text: &str) -> Result<Loaded, Failure> {
 }
 
 /// The time limit ends the search. What was proved by then is still replayed, which is no more work.
-pub fn audit(file: Loaded, timeout: Duration, progress: &(dyn Fn() + Sync)) -> Result<FileReport, Failure> {
+pub fn audit(file: Loaded, deadline: Deadline, progress: &(dyn Fn() + Sync)) -> Result<FileReport, Failure> {
     let Loaded { source, audit } = file;
-    let options = prover::Options { deadline: deadline(timeout), witnesses: &audit.witnesses, progress };
+    let options = prover::Options { deadline, witnesses: &audit.witnesses, progress };
     let mut outcome = prover::prove(&audit.statement, &options);
     let mut replayed = replay_within_limits(&mut outcome);
     for _ in 0..REPROOFS {
@@ -91,7 +92,7 @@ fn replay_within_limits(outcome: &mut prover::Outcome) -> Result<Checked, Fault>
     }
 }
 
-fn deadline(timeout: Duration) -> Deadline {
+pub fn deadline(timeout: Duration) -> Deadline {
     let end = Instant::now().checked_add(timeout);
     Deadline::when(move || end.is_some_and(|end| Instant::now() >= end))
 }
@@ -205,7 +206,7 @@ fn judge_with_advice(statement: &Statement, deadline: Deadline) -> Result<(Proof
     Ok((Proof { hints, found: session.found, remarks: Vec::new(), verdicts: vec![entry] }, judgement))
 }
 
-pub fn compute(file: Loaded, text: &str, timeout: Duration) -> Result<Value, Failure> {
+pub fn compute(file: Loaded, text: &str, deadline: Deadline) -> Result<Value, Failure> {
     let Loaded { source, audit } = file;
     let in_expression = |diagnostic, status| Failure {
         source: Source::new("the expression", text),
@@ -222,7 +223,6 @@ pub fn compute(file: Loaded, text: &str, timeout: Duration) -> Result<Value, Fai
         }
     };
     let expression = audit.read(text).map_err(|diagnostic| in_expression(diagnostic, Status::Unusable))?;
-    let deadline = deadline(timeout);
     let asked =
         prover::primitive::with_lagrangians(&audit.statement, &expression, deadline.clone()).map_err(failure)?;
     let Question { statement, added } = question(&audit.statement, &asked, deadline.clone()).map_err(failure)?;

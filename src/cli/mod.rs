@@ -6,6 +6,7 @@ mod templates;
 mod terminal;
 
 use std::cmp::Reverse;
+use std::ffi::OsString;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -25,7 +26,12 @@ use files::Input;
 use terminal::{Progress, fail, print};
 
 pub fn main() -> ExitCode {
-    let command = Arguments::parse().command;
+    ExitCode::from(run(std::env::args_os()))
+}
+
+/// Runs a command line, whose first word is the program's name, and gives the exit status.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = Arguments::parse_from(words).command;
     let status = anholon_kernel::replay::on_large_stack(|| match command {
         Command::Audit(arguments) => on_threads(|| audit(&arguments)),
         Command::Compute(arguments) => compute(&arguments).unwrap_or_else(|failure| complain(&failure)),
@@ -39,7 +45,7 @@ pub fn main() -> ExitCode {
             print(&String::from_utf8_lossy(&script))
         }
     });
-    ExitCode::from(status as u8)
+    status as u8
 }
 
 fn on_threads(work: impl FnOnce() -> Status + Send) -> Status {
@@ -84,8 +90,11 @@ fn audit(arguments: &arguments::Audit) -> Status {
     let loaded = for_each_file(&inputs, &inputs, |input, _| load(input));
     let progress = Progress::new(loaded.iter().flatten().map(|file| file.audit.statement.claims.len()).sum());
     let advance = || progress.advance();
-    let results = progress
-        .during(|| for_each_file(&inputs, loaded, |_, file| pipeline::audit(file?, arguments.timeout, &advance)));
+    let results = progress.during(|| {
+        for_each_file(&inputs, loaded, |_, file| {
+            pipeline::audit(file?, pipeline::deadline(arguments.timeout), &advance)
+        })
+    });
     let saved = arguments.certificates.as_ref().map_or(Status::Expected, |folder| save(folder, &inputs, &results));
 
     let mut findings = Findings::default();
@@ -117,7 +126,8 @@ fn save(folder: &Path, inputs: &[Input], results: &[Result<FileReport, Failure>]
 
 fn compute(arguments: &arguments::Compute) -> Result<Status, Failure> {
     let file = load(&Input::named(&arguments.file))?;
-    let value = Progress::new(1).during(|| pipeline::compute(file, &arguments.expression, arguments.timeout))?;
+    let value = Progress::new(1)
+        .during(|| pipeline::compute(file, &arguments.expression, pipeline::deadline(arguments.timeout)))?;
     // The program ends here, so freeing the formulas would be wasted work.
     let value = std::mem::ManuallyDrop::new(value);
     Ok(print(&match arguments.format {

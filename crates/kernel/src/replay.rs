@@ -20,8 +20,11 @@ pub fn read(json: &str) -> Result<Certificate> {
 }
 
 /// Runs work that evaluates formulas, on a stack that is deep enough for the limits. Like
-/// `std::thread::spawn`, it panics if the system will start no thread.
+/// `std::thread::spawn`, it panics if the system will start no thread. WebAssembly has one stack, set by the linker.
 pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    if cfg!(target_family = "wasm") {
+        return work();
+    }
     let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
     let result = std::thread::scope(|scope| builder.spawn_scoped(scope, work).expect("a thread starts").join());
     result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))

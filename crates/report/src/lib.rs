@@ -19,7 +19,8 @@ mod vet;
 use model::{Failure, FileReport};
 
 /// A way to show a report.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Format {
     /// What needs attention, for a terminal
