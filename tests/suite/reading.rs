@@ -3,7 +3,7 @@
 use anholon::{Options, Report, Verdict};
 use serde_json::{Value, json};
 
-use crate::support::Desk;
+use crate::support::{Desk, decide};
 
 const PLANE: &str = r#"title = "Plan polaire, d'après Poincaré"
 
@@ -200,4 +200,54 @@ fn the_manuals_example_passes() {
     let manual = crate::support::read("docs/file-format.md");
     let example = manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
     assert_eq!(verdicts(example), [Verdict::Verified, Verdict::Refuted, Verdict::Verified]);
+}
+
+#[test]
+fn a_derivative_in_time_of_what_moves_is_total() {
+    let header = r#"
+        [symbols]
+        coordinates  = ["a"]
+        positive     = ["l"]
+        time         = "t"
+        functions    = ["V(a)", "u(t)"]
+        evaluated_at = ["t"]
+        [define]
+        P = "l*sin(a(t))"
+        Q = "t*P"
+        S = "l*u"
+        "rate(f)" = "diff(f, t)"
+    "#;
+    decide(
+        header,
+        r"
+        verified | diff(P, t) == l*cos(a(t))*diff(a(t), t)
+        refuted  | diff(P, t) == 0
+        verified | Derivative(Q, t) == P + t*l*cos(a)*a_dot
+        verified | D[P, {t, 2}] == l*cos(a)*a_ddot - P*a_dot^2
+        verified | diff(V, t) + diff(a, t) == (diff(V, a) + 1)*a_dot
+        verified | rate(a^2) == 2*a*a_dot
+        verified | \frac{d}{dt}(a\dot a) == a_dot^2 + a*a_ddot
+        verified | \frac{\partial Q}{\partial t} == P
+        invalid  | diff(a_ddot, t) == 0
+        ",
+    );
+    let steady = statement(&format!("{header}{}", claim("a", "diff(S, t)", "0")));
+    assert!(steady.to_string().contains("diff(S, t)"));
+    decide("[symbols]\ncoordinates = ['x']", r"verified | \frac{d}{dt}(x^2) == 2x\dot x");
+}
+
+#[test]
+fn a_hidden_argument_of_a_function_is_written_out() {
+    for (body, read_as) in [
+        ("f'(x)", "diff(f(x), x)"),
+        ("f_x + diff(f, x)", "diff(f(x), x) + diff(f(x), x)"),
+        ("f'(2*x)", "subs(diff(f(x), x), x = 2*x)"),
+        ("h_y(x, y)", "subs(diff(h(x, y), y), x = x, y = y)"),
+        ("f^2(x)", "f(x)^2"),
+    ] {
+        let file = format!(
+            "[symbols]\ncoordinates = ['x', 'y']\nfunctions = ['f(x)', 'h(x, y)']\n[define]\n'g(x)' = \"{body}\"\n"
+        );
+        assert_eq!(statement(&file)["define"][0], format!("g(x) = {read_as}"));
+    }
 }

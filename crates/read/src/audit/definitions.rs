@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use anholon_statement::expr::{Expr, Relation};
 
 use super::document::{Table, Value};
+use super::symbols::defined_name;
 use super::text::Text;
+use super::variants;
 use crate::syntax::names::Names;
 use crate::syntax::{Diagnostic, Pattern, Result, Scope, normal_form, tree};
 
@@ -74,6 +76,30 @@ pub fn read(table: &Table, scope: Scope, warnings: &mut Vec<Diagnostic>) -> (Vec
         }
     }
     (usable, broken)
+}
+
+/// The definitions that hold no coordinate and no velocity. It matters only to a derivative in time.
+pub fn steady(file: &Table, names: &Names) -> BTreeSet<String> {
+    if names.evaluated_at.is_empty() && names.time().is_none() {
+        return BTreeSet::new();
+    }
+    let scope = Scope::new(names);
+    let (all, _) = read(file.table("define"), scope, &mut Vec::new());
+    let mut steady: BTreeSet<&str> = all.iter().filter_map(defined_name).collect();
+    let mut users: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for equation in &all {
+        uses(equation).into_iter().for_each(|name| users.entry(name).or_default().extend(defined_name(equation)));
+    }
+    let overrides = file.table("variant").0.iter().flat_map(|(_, variant)| variants::entries(variant.table()));
+    let overridden: Vec<String> =
+        overrides.filter_map(|(_, key, _)| Some(scope.declaration(&key.value).ok()?.0)).collect();
+    let sources = users.keys().copied().filter(|name| !steady.contains(name) && names.may_move(name));
+    let mut moving: Vec<&str> = sources.chain(overridden.iter().map(String::as_str)).collect();
+    while let Some(name) = moving.pop() {
+        steady.remove(name);
+        moving.extend(users.remove(name).unwrap_or_default());
+    }
+    steady.into_iter().map(String::from).collect()
 }
 
 pub fn within(place: &str, error: Diagnostic) -> Diagnostic {

@@ -19,6 +19,7 @@ pub fn load(text: &str) -> Result<Audit, Vec<Diagnostic>> {
     let claims = identified_claims(&file)?;
     let Declared { mut names, symbols, fields, .. } = symbols::declare(&file)?;
     names.notation = definitions::notation(file.table("notation"), &names)?;
+    names.steady = definitions::steady(&file, &names);
 
     let mut warnings = Vec::new();
     let (define, broken) = definitions::read(file.table("define"), Scope::new(&names), &mut warnings);

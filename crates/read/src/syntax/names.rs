@@ -44,6 +44,8 @@ pub struct Names {
     letters: BTreeSet<String>,
     /// The arguments that say only where a symbol is evaluated, as in `\theta(t)`.
     pub evaluated_at: BTreeSet<String>,
+    /// The definitions that hold no coordinate and no velocity, in any variant.
+    pub steady: BTreeSet<String>,
     pub notation: Vec<Pattern>,
 }
 
@@ -61,6 +63,23 @@ impl Names {
         self.meanings.keys().map(String::as_str)
     }
 
+    pub fn time(&self) -> Option<&str> {
+        self.meanings.iter().find(|(_, meaning)| **meaning == Meaning::Time).map(|(name, _)| name.as_str())
+    }
+
+    /// Whether a formula that uses this name may hold a coordinate or a velocity on that account.
+    pub fn may_move(&self, name: &str) -> bool {
+        match self.get(name) {
+            Some(Meaning::Time | Meaning::Parameter) => false,
+            Some(Meaning::Arbitrary(usual)) => {
+                usual.iter().any(|own| !matches!(self.get(own), Some(Meaning::Time | Meaning::Parameter)))
+            }
+            Some(Meaning::Value { .. } | Meaning::Callable) => !self.steady.contains(name),
+            Some(_) => true,
+            None => !ELEMENTARY.contains(&name) && !STEADY.contains(&name),
+        }
+    }
+
     pub(super) fn uses_letter(&self, letter: &str) -> bool {
         self.letters.contains(letter)
     }
@@ -71,6 +90,13 @@ impl Names {
         self.meanings.range(prefix.clone()..).next().is_some_and(|(next, _)| next.starts_with(&prefix))
     }
 }
+
+/// The built-in names whose value holds a coordinate only if an argument does.
+#[rustfmt::skip]
+const STEADY: [&str; 14] = [
+    "pi", "diff", "subs", "sum", "table", "det", "inverse", "size", "join", "if", "kronecker", "transpose", "rank",
+    "time_derivative",
+];
 
 /// The theories' public definitions, by name.
 static PUBLIC: LazyLock<Vec<&Definition>> = LazyLock::new(theories::quantities);

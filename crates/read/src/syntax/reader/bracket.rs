@@ -185,10 +185,12 @@ impl Reader<'_> {
             return Err(self.error(start, format!("this may be `1/{name}` or the inverse function")));
         }
         if let Some(Meaning::Arbitrary(usual)) = meaning
-            && let Some(arguments) = self.arguments_of(usual)?.filter(|arguments| !is_usual(arguments, usual))
+            && let Some(arguments) = self.arguments_of(usual)?
+            && (!is_usual(&arguments, usual) || usual.iter().any(|own| self.is_bound(own)))
         {
             let applied = power(Expr::call(name, arguments.clone()), exponent.clone());
             return match <[Expr; 1]>::try_from(arguments) {
+                Ok(arguments) if is_usual(&arguments, usual) => Ok(applied),
                 Ok([factor]) => Err(self.ambiguous(start, applied, super::times(power(base, exponent), factor))),
                 Err(_) => Ok(applied),
             };

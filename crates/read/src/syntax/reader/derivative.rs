@@ -15,6 +15,20 @@ fn diff(operand: Expr, variables: Vec<Expr>) -> Expr {
     Expr::call("diff", [vec![operand], variables].concat())
 }
 
+/// How a derivative is spelled: with ∂, with `d`, or as a program's `diff`, which may be either.
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Partial,
+    Total,
+    Call,
+}
+
+impl Mark {
+    fn of(is_total: bool) -> Self {
+        if is_total { Self::Total } else { Self::Partial }
+    }
+}
+
 impl Reader<'_> {
     /// Whether ∂/∂x, in any spelling, or a named field of the frame comes next.
     pub(super) fn at_basis_field(&mut self) -> Result<bool> {
@@ -231,7 +245,7 @@ impl Reader<'_> {
             Some(Expr::Name(name)) if !is_total && self.usual_arguments(&name).is_some() => {
                 self.applied_derivative(start, &name, variables, false)
             }
-            Some(operand) => self.derivative(start, operand, variables, is_total, evaluations),
+            Some(operand) => self.derivative(start, operand, variables, Mark::of(is_total), evaluations),
             None => self.operator_form(start, variables, is_total),
         }
     }
@@ -264,42 +278,84 @@ impl Reader<'_> {
         } else if !is_total && !tree::free_names(&operand).iter().any(may_vary) {
             return Err(self.ambiguous(start, diff(operand.clone(), variables), times(operand, field)));
         }
-        self.derivative(start, operand, variables, is_total, evaluations)
+        self.derivative(start, operand, variables, Mark::of(is_total), evaluations)
     }
 
-    /// `diff` is a partial derivative. Along a motion, only the derivatives of a coordinate have symbols.
+    /// `diff` is a partial derivative. One in the time of something that moves is total, unless it is spelled with ∂.
     fn derivative(
         &self,
         start: usize,
         operand: Expr,
         variables: Vec<Expr>,
-        is_total: bool,
+        mark: Mark,
         evaluations: usize,
     ) -> Result<Expr> {
         let names = || variables.iter().filter_map(tree::bound_name);
         let is_evaluated = self.evaluations > evaluations;
+        let moves = |name: &&str| match self.is_bound(name) {
+            true => !self.bound.iter().any(|index| index == name),
+            false => self.scope.names.may_move(name),
+        };
+        let is_moving = tree::free_names(&operand).iter().any(moves);
         let follows_motion = |name: &str| {
             let is_listed = self.scope.names.evaluated_at.contains(name);
-            is_listed && (is_evaluated || !self.is_declared(name)) || self.is_time(name) && (is_total || is_evaluated)
+            let is_total = mark != Mark::Partial && is_moving && !self.scope.names.may_move(name);
+            is_listed && (is_evaluated || is_total || !self.is_declared(name))
+                || self.is_time(name) && (mark == Mark::Total || is_evaluated)
         };
         let is_fixed = |name: &&str| match self.scope.meaning(name) {
+            _ if names().all(|own| self.is_time(own)) => !moves(name),
             Some(Meaning::Arbitrary(usual)) => usual.iter().all(|argument| names().any(|own| own == argument)),
             Some(meaning) => *meaning == Meaning::Parameter || names().any(|own| own == *name),
-            None => *name == "pi" || alphabet::elementary(name).is_some(),
+            None => *name == "pi" || alphabet::elementary(name).is_some() || names().any(|own| own == *name),
         };
         let is_explicit = names().all(|name| self.is_declared(name)) && tree::free_names(&operand).iter().all(is_fixed);
-        if !(is_total || names().any(follows_motion)) || is_explicit && !is_evaluated {
-            return Ok(diff(operand, variables));
+        if !(mark == Mark::Total || names().any(follows_motion)) || is_explicit && (!is_evaluated || !is_moving) {
+            return Ok(diff(self.written_out(&operand, &variables), variables));
         }
-        let order = match variables.as_slice() {
-            [_, count] if *count == Expr::integer(2) => 2,
-            _ if names().count() == variables.len() => variables.len(),
-            _ => 0,
+        let mut steps: Vec<&Expr> = Vec::new();
+        for variable in &variables {
+            match (variable.to_string().parse::<usize>(), steps.pop()) {
+                (Ok(order), Some(last)) if order <= DERIVATIVE_ORDER => steps.extend(vec![last; order]),
+                (_, last) => steps.extend(last.into_iter().chain([variable])),
+            }
+        }
+        steps.into_iter().try_fold(operand, |operand, variable| match tree::bound_name(variable) {
+            Some(time) if self.is_time(time) && !self.is_bound(time) => self.rate(start, operand, time, mark),
+            Some(name) if mark != Mark::Total && !follows_motion(name) => Ok(diff(operand, vec![variable.clone()])),
+            _ => Err(self
+                .error(start, "a total derivative is read only in the time")
+                .with_hint("write `\\partial` for a partial derivative, or use `lie(X, f)` along a field")),
+        })
+    }
+
+    /// The total derivative in time.
+    fn rate(&self, start: usize, operand: Expr, time: &str, mark: Mark) -> Result<Expr> {
+        let name = tree::bound_name(&operand).filter(|name| !self.is_bound(name));
+        if let Some(dotted) = name.and_then(|name| self.dotted(name, 1)) {
+            return Ok(dotted);
+        }
+        let time = match self.scope.names.time() {
+            _ if mark == Mark::Partial => {
+                let error = self.error(start, "this may be a partial derivative or the one along the motion");
+                return Err(error.with_hint("write `\\frac{d}{dt}` for the second, or drop each `(t)` for the first"));
+            }
+            _ if self.is_declared("time_derivative") => {
+                return Err(self.error(start, "this needs `time_derivative`, which the file's own name hides"));
+            }
+            Some(own) if own != time => return Err(self.error(start, format!("the time is `{own}`, not `{time}`"))),
+            _ if self.is_declared(time) => Expr::name(time),
+            _ => Expr::integer(0),
         };
-        let dotted = tree::bound_name(&operand).filter(|_| order > 0 && names().all(|name| self.is_time(name)));
-        dotted.and_then(|name| self.dotted(name, order)).ok_or_else(|| {
-            self.error(start, "a total derivative is read only for a coordinate")
-                .with_hint("write it out with `diff`, which is partial, or use `lie(X, f)` along a field")
+        Ok(Expr::call("time_derivative", [operand, time]))
+    }
+
+    /// The operand with `f(x)` for each bare `f` whose argument `x` is both hidden and differentiated by.
+    fn written_out(&self, operand: &Expr, variables: &[Expr]) -> Expr {
+        tree::replace(operand, &|name| {
+            let usual = self.usual_arguments(name)?;
+            let is_hidden = usual.iter().any(|own| self.is_bound(own) && variables.contains(&Expr::name(own)));
+            is_hidden.then(|| Expr::Call(name.into(), usual.into_iter().map(Expr::Name).collect()))
         })
     }
 
@@ -320,10 +376,18 @@ impl Reader<'_> {
         is_name: bool,
     ) -> Result<Expr> {
         let usual = self.usual_arguments(function).unwrap_or_default();
-        let derivative = self.derivative(start, Expr::name(function), variables, false, self.evaluations)?;
-        let Some(arguments) = self.arguments_of(&usual)?.filter(|arguments| !is_usual(arguments, &usual)) else {
+        let own: Vec<Expr> = usual.iter().map(|name| Expr::name(name)).collect();
+        let hidden: Vec<&Expr> =
+            std::iter::zip(&usual, &own).filter(|(name, _)| self.is_bound(name)).map(|(_, own)| own).collect();
+        // A hidden argument that is not differentiated by must not take its value before the derivative.
+        let is_direct = hidden.iter().all(|name| variables.contains(name));
+        let operand = if hidden.is_empty() { Expr::name(function) } else { Expr::call(function, own.clone()) };
+        let derivative = self.derivative(start, operand, variables, Mark::Partial, self.evaluations)?;
+        let arguments = self.arguments_of(&usual)?.unwrap_or(own);
+        let is_name = is_name || is_usual(&arguments, &usual);
+        if is_direct && is_usual(&arguments, &usual) {
             return Ok(derivative);
-        };
+        }
         let values = usual
             .iter()
             .zip(&arguments)
@@ -358,7 +422,7 @@ impl Reader<'_> {
         if variables.is_empty() {
             return Err(self.error(start, "this derivative names no variable").with_hint("as in `diff(f, x)`"));
         }
-        self.derivative(start, operand, variables, false, evaluations)
+        self.derivative(start, operand, variables, Mark::Call, evaluations)
     }
 
     fn derivative_by_orders(&mut self, start: usize) -> Result<Expr> {

@@ -130,7 +130,7 @@ impl Reader<'_> {
         let Some(Meaning::Arbitrary(usual)) = self.scope.meaning(function) else { return None };
         let [time] = &usual[..] else { return None };
         let is_time = time == "t" || self.scope.meaning(time) == Some(&Meaning::Time);
-        (is_time && !self.is_bound(time)).then(|| Sense::Derivative(function.into(), vec![time.clone(); order]))
+        is_time.then(|| Sense::Derivative(function.into(), vec![time.clone(); order]))
     }
 
     /// What this part of a run of letters may be.
@@ -150,8 +150,7 @@ impl Reader<'_> {
             let (function, subscript) = (&name[..place], name[place..].trim_start_matches('_'));
             let Some(Sense::Known(Meaning::Arbitrary(usual))) = self.declared(function) else { return None };
             let offsets: Vec<usize> = (0..=subscript.len()).collect();
-            let ways =
-                splittings(subscript, &offsets, |part, _| !self.is_bound(part) && usual.iter().any(|own| own == part));
+            let ways = splittings(subscript, &offsets, |part, _| usual.iter().any(|own| own == part));
             let [ends] = ways.as_slice() else { return None };
             let variables = [0].iter().chain(ends).zip(ends).map(|(from, to)| subscript[*from..*to].into());
             (!ends.is_empty() && !self.scope.names.has_subscripted(function))

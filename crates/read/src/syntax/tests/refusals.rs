@@ -88,9 +88,7 @@ fn an_error_points_at_its_characters() {
         x' ⟹ x' : a prime on a symbol has no one meaning
         a + dx ⟹ a + dx : some of these terms have a differential and some have none
         dx\otimes dy ⟹ \otimes dy : a tensor product is read only between a differential and itself
-        diff(x(t)**2, t) ⟹ diff(x(t)**2, t) : a total derivative is read only for a coordinate
-        \frac{d}{dt}f ⟹ \frac{d}{dt}f : a total derivative is read only for a coordinate
-        \frac{dy}{dx} ⟹ \frac{dy}{dx} : a total derivative is read only for a coordinate
+        \frac{dy}{dx} ⟹ \frac{dy}{dx} : a total derivative is read only in the time
         \frac{\partial f}{\partial x^2} ⟹ \frac{\partial f}{\partial x^2} : this derivative has order 1 above and 2 below
         \begin{pmatrix}a&b\\c\end{pmatrix} ⟹ a&b\\c : the rows of this matrix differ in length
         ",
