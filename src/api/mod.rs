@@ -43,7 +43,7 @@ use self::pipeline::Loaded;
 pub fn audit(file: &str, options: &Options) -> Result<Report, Error> {
     let audited = anholon_kernel::replay::on_large_stack(|| {
         let file = pipeline::load(&options.name, file)?;
-        let advance = options.counter(file.audit.statement.claims.len());
+        let advance = options.counter(file.goals());
         pipeline::audit(file, options.deadline(), &advance)
     });
     Ok(Report(audited?))
@@ -89,7 +89,7 @@ pub struct Report(FileReport);
 impl Report {
     /// The file's claims, in order.
     pub fn claims(&self) -> impl Iterator<Item = Claim<'_>> {
-        self.0.claims.iter().map(|claim| Claim { report: self, claim })
+        self.0.with_parts().flat_map(|part| &part.claims).map(|claim| Claim { report: self, claim })
     }
 
     /// Whether there is a claim, every claim has its expected verdict, and every `corrected` verifies.
@@ -99,7 +99,8 @@ impl Report {
 
     /// What is doubtful in the file, though it could be read.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.0.audit.warnings.iter().map(|warning| Diagnostic::new(&self.0.source, warning)).collect()
+        let warnings = self.0.with_parts().flat_map(|part| &part.audit.warnings);
+        warnings.map(|warning| Diagnostic::new(&self.0.source, warning)).collect()
     }
 
     /// What `anholon audit --format` prints.
@@ -113,14 +114,19 @@ impl Report {
         anholon_kernel::replay::on_large_stack(|| findings.render(format, Style::default()))
     }
 
-    /// The certificate, as JSON.
+    /// The certificate, as JSON. It leaves out the file's `[[part]]` tables.
     pub fn certificate(&self) -> String {
         certificate::to_json(&self.0.certificate)
+    }
+
+    /// [`Self::certificate`], and then one for each `[[part]]`.
+    pub fn certificates(&self) -> Vec<String> {
+        self.0.with_parts().map(|part| certificate::to_json(&part.certificate)).collect()
     }
 }
 
 fn findings<'a>(reports: impl IntoIterator<Item = &'a Report>) -> Findings<'a> {
-    Findings { files: reports.into_iter().map(|report| &report.0).collect(), failures: Vec::new() }
+    Findings { files: reports.into_iter().flat_map(|report| report.0.with_parts()).collect(), failures: Vec::new() }
 }
 
 /// One claim of a [`Report`]. Formulas are in plain syntax, and [`Format::Json`] has every other detail.

@@ -8,7 +8,7 @@ use anholon_kernel::judgement::Judgement;
 use anholon_kernel::replay::{self, Checked};
 use anholon_prover::value::{Assistant, Question, question};
 use anholon_prover::{self as prover, diagnosis::Explanations};
-use anholon_read::audit::{self, Audit, Diagnostic, FileClaim, Span};
+use anholon_read::audit::{self, Audit, Diagnostic, FileClaim, Span, Verdict};
 use anholon_report::Status;
 use anholon_report::certificate::differences;
 use anholon_report::model::{ClaimReport, Correction, Diagnosis, Dimensions, Failure, FileReport, Finding};
@@ -37,6 +37,13 @@ pub struct Loaded {
     pub audit: Audit,
 }
 
+impl Loaded {
+    /// The goals of its search.
+    pub fn goals(&self) -> usize {
+        self.audit.with_parts().map(|part| part.statement.claims.len()).sum()
+    }
+}
+
 pub fn load(name: &str, text: &str) -> Result<Loaded, Failure> {
     if text.len() > FILE_BYTES {
         return Err(Failure::new(name, format!("the file is past the limit of {FILE_BYTES} bytes"), Status::Unusable));
@@ -50,6 +57,14 @@ pub fn load(name: &str, text: &str) -> Result<Loaded, Failure> {
 
 /// The time limit ends the search. What was proved by then is still replayed, which is no more work.
 pub fn audit(file: Loaded, deadline: Deadline, progress: &(dyn Fn() + Sync)) -> Result<FileReport, Failure> {
+    let Loaded { source, mut audit } = file;
+    let parts = std::mem::take(&mut audit.parts);
+    let judge = |audit| audit_part(Loaded { source: source.clone(), audit }, deadline.clone(), progress);
+    let first = judge(audit)?;
+    Ok(FileReport { parts: parts.into_iter().map(judge).collect::<Result<_, _>>()?, ..first })
+}
+
+fn audit_part(file: Loaded, deadline: Deadline, progress: &(dyn Fn() + Sync)) -> Result<FileReport, Failure> {
     let Loaded { source, audit } = file;
     let options = prover::Options { deadline, witnesses: &audit.witnesses, progress };
     let mut outcome = prover::prove(&audit.statement, &options);
@@ -74,7 +89,7 @@ pub fn audit(file: Loaded, deadline: Deadline, progress: &(dyn Fn() + Sync)) -> 
         explanations,
     };
     let claims = audit.claims.iter().map(|claim| results.report(claim)).collect();
-    Ok(FileReport { source, audit, claims, definitions: checked.definitions, certificate })
+    Ok(FileReport { source, audit, claims, definitions: checked.definitions, certificate, parts: Vec::new() })
 }
 
 /// A claim left undecided changes which values the search has stored, so a replay without it may pass a limit on a
@@ -119,6 +134,10 @@ impl Results<'_> {
             audit::Status::Unchecked(reason) => (Finding::Unchecked(reason.clone()), None),
             audit::Status::Invalid(diagnostic) => (Finding::Invalid(diagnostic.clone()), None),
         };
+        let (finding, positions, expected) = match withheld(claim, &finding) {
+            Some(reason) => (Finding::Unchecked(reason), None, Verdict::Unchecked),
+            None => (finding, positions, claim.expect),
+        };
         let statement = &self.audit.statement;
         let stated = positions.map(|positions| &statement.claims[positions.printed]);
         let given_printed = positions.and_then(|positions| positions.given_printed).zip(claim.follows_from.clone());
@@ -127,9 +146,10 @@ impl Results<'_> {
             id: claim.id.clone(),
             at: claim.at.clone(),
             note: claim.note.clone(),
+            guess: claim.guess.clone(),
             is_conclusion: claim.conclusion,
             span: claim.span.clone(),
-            expected: claim.expect,
+            expected,
             asserts: stated.map(|stated| stated.asserts.clone()),
             restrictions: stated.map(|stated| stated.restrictions.clone()).unwrap_or_default(),
             given: stated.map(|stated| stated.given.clone()).unwrap_or_default(),
@@ -171,6 +191,15 @@ impl Results<'_> {
             Some(fault) => Finding::Undecided(Diagnostic::new(span.clone(), fault.message)),
             None => Finding::Undecided(Diagnostic::new(span.clone(), "no proof was found")),
         }
+    }
+}
+
+/// A tentative claim that is no identity is most likely a condition, and its refutation would be a false alarm.
+fn withheld(claim: &FileClaim, finding: &Finding) -> Option<String> {
+    let why = claim.tentative.as_ref().filter(|_| claim.expect == Verdict::Verified)?;
+    match finding {
+        Finding::Invalid(error) => Some(format!("it cannot be evaluated: {}", error.message)),
+        _ => (finding.verdict() == Verdict::Refuted).then(|| format!("it does not hold identically: {why}")),
     }
 }
 
@@ -251,7 +280,8 @@ pub fn check(name: &str, text: &str, against: Option<&Loaded>) -> Result<(Certif
     let rejected = |why: String| Failure::new(name, format!("rejected: {why}"), Status::Unexpected);
     let certificate = replay::read(text).map_err(|fault| Failure::new(name, fault.message, Status::Unusable))?;
     if let Some(file) = against {
-        let places = differences(&certificate.statement, &file.audit.statement);
+        let of_parts = file.audit.with_parts().map(|part| differences(&certificate.statement, &part.statement));
+        let places = of_parts.min_by_key(Vec::len).unwrap_or_default();
         if !places.is_empty() {
             let mut failure = rejected(format!("its statement is not that of {}", file.source.name));
             failure.diagnostics[0].hint = Some(places[..places.len().min(DIFFERENCES)].join("\n"));

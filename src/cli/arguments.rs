@@ -72,6 +72,9 @@ pub struct Compute {
     pub expression: String,
     #[arg(long, value_enum, default_value_t)]
     pub format: ValueFormat,
+    /// In a file with [[part]] tables, the system to use: 2 is the first of them
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub part: std::num::NonZeroUsize,
     /// Time after which to give up
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub timeout: Duration,

@@ -17,6 +17,7 @@ use anholon_report::prose::{counted, printable};
 use anholon_report::text::{self, Style};
 use anholon_report::{Findings, Format, Status, certificate, json};
 use anholon_statement::limits::{CERTIFICATE_BYTES, STACK_BYTES};
+use anholon_statement::statement::Statement;
 use clap::{CommandFactory, Parser};
 use rayon::prelude::*;
 
@@ -88,7 +89,7 @@ fn complain(failure: &Failure) -> Status {
 fn audit(arguments: &arguments::Audit) -> Status {
     let inputs = files::gather(&arguments.paths, "toml");
     let loaded = for_each_file(&inputs, &inputs, |input, _| load(input));
-    let progress = Progress::new(loaded.iter().flatten().map(|file| file.audit.statement.claims.len()).sum());
+    let progress = Progress::new(loaded.iter().flatten().map(Loaded::goals).sum());
     let advance = || progress.advance();
     let results = progress.during(|| {
         for_each_file(&inputs, loaded, |_, file| {
@@ -100,7 +101,7 @@ fn audit(arguments: &arguments::Audit) -> Status {
     let mut findings = Findings::default();
     for result in &results {
         match result {
-            Ok(file) => findings.files.push(file),
+            Ok(file) => findings.files.extend(file.with_parts()),
             Err(failure) => findings.failures.push(failure),
         }
     }
@@ -118,14 +119,22 @@ fn audit(arguments: &arguments::Audit) -> Status {
 fn save(folder: &Path, inputs: &[Input], results: &[Result<FileReport, Failure>]) -> Status {
     let write = |(name, result): (_, &Result<FileReport, Failure>)| {
         let path = folder.join::<std::path::PathBuf>(name);
-        let error = files::write_atomically(&path, &certificate::to_json(&result.as_ref().ok()?.certificate)).err()?;
-        Some(fail(&format!("cannot write {}: {error}", path.display())))
+        result.as_ref().ok()?.with_parts().zip(1..).find_map(|(part, number)| {
+            let path = if number == 1 { path.clone() } else { path.with_extension(format!("part-{number}.json")) };
+            let error = files::write_atomically(&path, &certificate::to_json(&part.certificate)).err()?;
+            Some(fail(&format!("cannot write {}: {error}", path.display())))
+        })
     };
     files::certificate_paths(inputs).into_iter().zip(results).filter_map(write).max().unwrap_or(Status::Expected)
 }
 
 fn compute(arguments: &arguments::Compute) -> Result<Status, Failure> {
-    let file = load(&Input::named(&arguments.file))?;
+    let mut file = load(&Input::named(&arguments.file))?;
+    if let Some(place) = arguments.part.get().checked_sub(2) {
+        let missing =
+            || Failure::new(&file.source.name, format!("there is no part {}", arguments.part), Status::Unusable);
+        file.audit = file.audit.parts.into_iter().nth(place).ok_or_else(missing)?;
+    }
     let value = Progress::new(1)
         .during(|| pipeline::compute(file, &arguments.expression, pipeline::deadline(arguments.timeout)))?;
     // The program ends here, so freeing the formulas would be wasted work.
@@ -146,7 +155,7 @@ fn check(arguments: &arguments::Check) -> Result<Status, Failure> {
         let statement =
             if arguments.show { anholon_kernel::replay::show(&certificate, &checked) } else { String::new() };
         let summary = format!("{}: accepted: {}", input.name(), anholon_kernel::replay::summary(&checked));
-        let remark = against.as_ref().map(agreement).unwrap_or_default();
+        let remark = against.as_ref().map(|file| agreement(file, &certificate.statement)).unwrap_or_default();
         Ok(statement.lines().chain([&*(summary + &remark)]).map(|line| printable(line) + "\n").collect::<String>())
     };
     let results = Progress::new(1).during(|| for_each_file(&inputs, &inputs, replay));
@@ -155,14 +164,17 @@ fn check(arguments: &arguments::Check) -> Result<Status, Failure> {
 }
 
 /// A claim that cannot be read is in no statement, so a certificate says nothing of it.
-fn agreement(file: &Loaded) -> String {
-    let unread =
-        file.audit.claims.iter().filter(|claim| matches!(claim.status, anholon_read::audit::Status::Invalid(_)));
+fn agreement(file: &Loaded, statement: &Statement) -> String {
+    let mut parts = file.audit.with_parts().zip(1..);
+    let is_same = |part: &Statement| certificate::differences(statement, part).is_empty();
+    let (part, number) = parts.find(|(part, _)| is_same(&part.statement)).unwrap_or((&file.audit, 1));
+    let which = if file.audit.parts.is_empty() { String::new() } else { format!("part {number} of ") };
+    let unread = part.claims.iter().filter(|claim| matches!(claim.status, anholon_read::audit::Status::Invalid(_)));
     let but = match unread.count() {
         0 => String::new(),
         count => format!(", less {} that cannot be read", counted(count, "claim")),
     };
-    format!("; its statement is that of {}{but}", file.source.name)
+    format!("; its statement is that of {which}{}{but}", file.source.name)
 }
 
 /// Only the claims go to standard output, so that it can be appended to the notation's file.

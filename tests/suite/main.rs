@@ -11,6 +11,7 @@ mod inverse;
 mod limits;
 mod manual;
 mod papers;
+mod parts;
 mod properties;
 mod reading;
 mod released;

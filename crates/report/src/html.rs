@@ -170,7 +170,10 @@ impl<'a> Builder<'a> {
         } else {
             claim.finding.message().iter().chain(&claim.note).map(Prose::new).collect()
         };
-        let scope = claim.scope().into_iter().filter(|(label, _)| !is_refuted || *label == "conditions");
+        let scope = claim
+            .scope()
+            .into_iter()
+            .filter(|(label, _)| !is_refuted || ["conditions", "rests on a guess"].contains(label));
         remarks.extend(scope.map(|(label, fact)| Prose::new(format!("{label}: ")).then(fact).sentence()));
         let statement = match (claim.quantity(), claim.read_as()) {
             (Some(quantity), Some(printed)) => {

@@ -100,6 +100,8 @@ struct Claim<'a> {
     conclusion: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guess: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     components: Vec<Component<'a>>,
 }
@@ -224,6 +226,7 @@ fn claim<'a>(file: &FileReport, claim: &'a ClaimReport) -> Claim<'a> {
         hint: claim.finding.diagnostic().and_then(|diagnostic| diagnostic.hint.as_deref()),
         conclusion: claim.is_conclusion,
         note: claim.note.as_deref(),
+        guess: claim.guess.as_deref(),
         components: claim.components().iter().map(|part| component(&claim.id, part)).collect(),
     }
 }

@@ -25,6 +25,8 @@ pub struct FileReport {
     /// The theories' definitions that the verdicts used.
     pub definitions: Vec<String>,
     pub certificate: Certificate,
+    /// The findings on each `[[part]]`.
+    pub parts: Vec<FileReport>,
 }
 
 /// Why a file gave no verdicts.
@@ -47,6 +49,7 @@ pub struct ClaimReport {
     pub id: String,
     pub at: Option<String>,
     pub note: Option<String>,
+    pub guess: Option<String>,
     pub is_conclusion: bool,
     /// The printed formula or the property, or else the id.
     pub span: Range<usize>,
@@ -230,11 +233,17 @@ impl ClaimReport {
             facts.extend((!formulas.is_empty()).then(|| (label, Prose::default().formulas(formulas))));
         }
         facts.extend(self.lemmas().iter().map(|lemma| ("on trust", Prose::new(lemma))));
+        let guess = self.guess.iter().filter(|_| self.verdict() != Verdict::Unchecked);
+        facts.extend(guess.map(|guess| ("rests on a guess", Prose::new(guess))));
         facts
     }
 }
 
 impl FileReport {
+    pub fn with_parts(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.parts)
+    }
+
     pub fn heading(&self) -> &str {
         self.audit.title.as_deref().unwrap_or(&self.source.name)
     }

@@ -1,13 +1,14 @@
 //! The text of an audit file, and places in it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Source {
     /// The file's name, as reports show it.
     pub name: String,
-    pub text: String,
-    line_starts: Vec<usize>,
+    pub text: Arc<str>,
+    line_starts: Arc<[usize]>,
 }
 
 impl Source {

@@ -8,6 +8,7 @@ use anholon_statement::statement::{Assertion, Claim, Role};
 
 use super::definitions::Broken;
 use super::document::{Table, Value};
+use super::specialise::{Specialisation, holds_identically};
 use super::text::Text;
 use super::variants::{self, Overrides};
 use super::{Audit, FileClaim, Positions, Status, VARIANTS, Verdict, Written};
@@ -19,6 +20,7 @@ pub struct Setting<'a> {
     pub names: &'a Names,
     pub broken: &'a Broken,
     pub variants: &'a BTreeMap<String, Result<Overrides>>,
+    pub specialisations: [&'a [Specialisation<'a>]; 2],
 }
 
 impl Setting<'_> {
@@ -40,6 +42,8 @@ impl Setting<'_> {
             id: id.value.clone(),
             at: table.string("at"),
             note: table.string("note"),
+            guess: table.string("guess"),
+            tentative: table.string("tentative"),
             conclusion: matches!(table.get("conclusion"), Some(Value::Flag(true, _))),
             expect: recorded.unwrap_or(if unchecked.is_some() { Verdict::Unchecked } else { Verdict::Verified }),
             span,
@@ -57,6 +61,10 @@ impl Setting<'_> {
                 .and_then(|()| errors.into_iter().next().map_or(Ok(()), Err))
                 .and_then(|()| self.state(&claim, table, scope, audit));
             claim.status = stated.map_or_else(Status::Invalid, Status::Stated);
+        }
+        if let (Status::Invalid(error), Some(lack)) = (&claim.status, table.string("waiting")) {
+            claim.status = Status::Unchecked(format!("{lack}: {}", error.message));
+            claim.expect = recorded.unwrap_or(Verdict::Unchecked);
         }
         audit.claims.push(claim);
     }
@@ -88,8 +96,14 @@ impl Setting<'_> {
     }
 
     fn state(&self, claim: &FileClaim, table: &Table, scope: Scope, audit: &mut Audit) -> Result<Positions> {
-        let restrictions = relations(table.get("where"), scope, false)?;
-        let given = relations(table.get("given"), scope, true)?;
+        let mut restrictions = relations(table.get("where"), scope, false)?;
+        let mut given = relations(table.get("given"), scope, true)?;
+        let at = claim.at.as_deref().unwrap_or_default();
+        for specialisation in self.specialisations.into_iter().flatten().filter(|range| range.covers(at)) {
+            for relation in relations(Some(specialisation.relations), scope, false)? {
+                if holds_identically(&relation, scope) { &mut given } else { &mut restrictions }.push(relation);
+            }
+        }
         let except = table.get("except").map_or(Ok(Vec::new()), |value| index_lists(value, scope))?;
         let witness = witness(table.table("witness"), scope)?;
         let [quantity, printed, holds, corrected] = [&claim.quantity, &claim.printed, &claim.holds, &claim.corrected]

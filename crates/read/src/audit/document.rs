@@ -135,7 +135,8 @@ impl Value {
 
     fn check(&self, key: &str, shape: Shape, errors: &mut Vec<Diagnostic>) {
         let expected = match (shape, self) {
-            (Shape::Text | Shape::Texts | Shape::Formula, Self::Text(_)) => return,
+            (Shape::Text, Self::Text(text)) => return errors.extend(text.lost_command()),
+            (Shape::Texts | Shape::Formula, Self::Text(_)) => return,
             (Shape::Formula, Self::Number(_)) | (Shape::Flag, Self::Flag(..)) => return,
             (Shape::Verdict, Self::Text(text)) if keys::VERDICTS.contains(&text.value.as_str()) => return,
             (Shape::Verdict, Self::Text(text)) => {
@@ -143,10 +144,11 @@ impl Value {
                 let advice = format!("the verdicts are {}", keys::VERDICTS.join(", "));
                 return errors.push(error.suggesting(&text.value, keys::VERDICTS, advice));
             }
-            (Shape::Formula | Shape::Texts | Shape::Claims, Self::List(items, _)) => {
+            (Shape::Formula | Shape::Texts | Shape::Claims | Shape::Parts, Self::List(items, _)) => {
                 let shape = match shape {
                     Shape::Texts => Shape::Text,
                     Shape::Claims => Shape::Table(keys::CLAIM),
+                    Shape::Parts => Shape::Table(keys::FILE),
                     same => same,
                 };
                 return items.iter().for_each(|item| item.check(key, shape, errors));
@@ -163,6 +165,7 @@ impl Value {
             (Shape::Formula, _) => "a formula: a string, a number or an array of them",
             (Shape::Texts, _) => "a list of strings",
             (Shape::Formulas | Shape::Table(_) | Shape::Variants, _) => "a table",
+            (Shape::Parts, _) => "a list of tables, each headed [[part]]",
             (Shape::Claims, _) => "a list of tables, each headed [[claim]]",
         };
         errors.push(self.error(format!("`{}` takes {expected}", excerpt(key))));

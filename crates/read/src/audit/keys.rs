@@ -16,6 +16,7 @@ pub enum Shape {
     Table(&'static [Key]),
     Variants,
     Claims,
+    Parts,
 }
 
 pub type Key = (&'static str, Shape, &'static str);
@@ -28,7 +29,9 @@ pub const FILE: &[Key] = &[
     ("define", Shape::Formulas, "Definitions, each `name(parameters)[indices]`; both lists are optional."),
     ("variant", Shape::Variants, "Named sets of overrides for the system, the definitions or the quantities."),
     ("notation", Shape::Formulas, "The paper's symbols, such as `\\Gamma_{#a#b}^{#c}`, and what they stand for."),
+    ("specialise", Shape::Formulas, "Ranges of the paper's lines, each with relations that hold for its claims."),
     ("claim", Shape::Claims, "The claims to judge."),
+    ("part", Shape::Parts, "Further systems, each with its own symbols, definitions and claims."),
 ];
 
 pub const SYMBOLS: &[Key] = &[
@@ -74,6 +77,9 @@ pub const CLAIM: &[Key] = &[
     ("given", Shape::Formula, "Equations on the arbitrary functions that hold identically."),
     ("witness", Shape::Formulas, "A point to try first: a formula for some of the symbols and functions."),
     ("expect", Shape::Verdict, "The verdict on record. Default: verified, or unchecked with that key."),
+    ("guess", Shape::Text, "What the claim rests on that the paper does not state. Reports show it."),
+    ("tentative", Shape::Text, "Why it may be no identity. If it is refuted or invalid, it is shown as unchecked."),
+    ("waiting", Shape::Text, "What it lacks. It is unchecked for as long as it cannot be read."),
     ("unchecked", Shape::Text, "Why the statement cannot be checked, in place of a formula."),
 ];
 
@@ -124,6 +130,7 @@ fn describe(shape: Shape) -> Value {
             variant["additionalProperties"] = describe(Shape::Formula);
             json!({"type": "object", "additionalProperties": variant})
         }
+        Shape::Parts => json!({"type": "array", "items": {"$ref": "#"}}),
         Shape::Claims => {
             let mut claim = object(CLAIM);
             claim["required"] = json!(["id"]);

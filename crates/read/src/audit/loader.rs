@@ -8,6 +8,7 @@ use super::claims::Setting;
 use super::definitions::{self, Broken};
 use super::document::{self, Table};
 use super::locate::Sources;
+use super::specialise::{self, Specialisation};
 use super::symbols::{self, Declared};
 use super::text::Text;
 use super::{Audit, VARIANTS, system, variants};
@@ -15,7 +16,20 @@ use crate::syntax::{Diagnostic, Scope, excerpt, tree};
 
 /// Reads an audit file, or says why it cannot be used.
 pub fn load(text: &str) -> Result<Audit, Vec<Diagnostic>> {
-    let file = document::parse(text)?;
+    let mut file = document::parse(text)?;
+    let parts = file.0.extract_if(.., |(key, _)| key.value == "part").next();
+    let parts = parts.as_ref().map_or(&[][..], |(_, parts)| parts.items());
+    if let Some(inner) = parts.iter().find_map(|part| part.table().get("part")) {
+        return Err(vec![inner.error("a part has no parts")]);
+    }
+    let shared = specialise::read(&file)?;
+    let parts = parts.iter().map(|part| load_part(part.table().clone(), &shared)).collect::<Result<_, _>>()?;
+    Ok(Audit { parts, ..load_part(file, &[])? })
+}
+
+/// `shared` is the `[specialise]` of the whole file.
+fn load_part(file: Table, shared: &[Specialisation]) -> Result<Audit, Vec<Diagnostic>> {
+    let own = specialise::read(&file)?;
     let claims = identified_claims(&file)?;
     let Declared { mut names, symbols, fields, .. } = symbols::declare(&file)?;
     names.notation = definitions::notation(file.table("notation"), &names)?;
@@ -49,9 +63,10 @@ pub fn load(text: &str) -> Result<Audit, Vec<Diagnostic>> {
         witnesses: Vec::new(),
         claims: Vec::new(),
         warnings,
+        parts: Vec::new(),
         sources: Sources::default(),
     };
-    let setting = Setting { names: &names, broken: &broken, variants: &variants };
+    let setting = Setting { names: &names, broken: &broken, variants: &variants, specialisations: [shared, &own] };
     claims.into_iter().for_each(|(id, table)| setting.add(table, id, &mut audit));
 
     audit.warnings.extend(variants::unused(file.table("variant"), &variants, &audit.statement));

@@ -7,6 +7,7 @@ mod draft;
 mod keys;
 mod loader;
 mod locate;
+mod specialise;
 mod symbols;
 mod system;
 mod text;
@@ -38,6 +39,8 @@ pub struct Audit {
     pub claims: Vec<FileClaim>,
     /// Faults in definitions and variants. Each also makes the claims that use it invalid.
     pub warnings: Vec<Diagnostic>,
+    /// Each `[[part]]`: a further system, with a statement of its own.
+    pub parts: Vec<Audit>,
     sources: locate::Sources,
 }
 
@@ -47,6 +50,10 @@ pub struct FileClaim {
     pub id: String,
     pub at: Option<String>,
     pub note: Option<String>,
+    /// What it rests on that the paper does not state.
+    pub guess: Option<String>,
+    /// Why it may be a condition or an equation to be solved, and no identity.
+    pub tentative: Option<String>,
     /// One of the paper's headline results.
     pub conclusion: bool,
     pub expect: Verdict,
@@ -109,6 +116,11 @@ impl std::fmt::Display for Verdict {
 }
 
 impl Audit {
+    /// The file's own system, and then its parts.
+    pub fn with_parts(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.parts)
+    }
+
     /// Reads a formula with the file's names. An error's span is in `text`.
     pub fn read(&self, text: &str) -> Result<Expr, Diagnostic> {
         Scope::new(&self.sources.names).read(text)

@@ -93,6 +93,11 @@ impl Text {
         read(&self.value).map_err(|error| Diagnostic { span: self.in_file(error.span.clone()), ..error })
     }
 
+    /// The fault of a title or a note in which TOML took a command of LaTeX for an escape. `\tand` is a tab.
+    pub fn lost_command(&self) -> Option<Diagnostic> {
+        self.eaten.as_ref().filter(|(_, word)| is_command(word)).and_then(|_| self.read(|_| Ok(())).err())
+    }
+
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(self.span.clone(), message)
     }
