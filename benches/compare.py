@@ -12,7 +12,13 @@ from families import FAMILIES
 from programs import HERE, PEERS, SECONDS, Run, median_run, run
 
 PROGRAMS = ("anholon", *PEERS)
-FIXED = {"kerr": "curvature", "kerr-newman": "curvature", "myers-perry": "curvature", "disc": "wagner", "ball": "wagner"}
+FIXED = {
+    "kerr": "curvature",
+    "kerr-newman": "curvature",
+    "myers-perry": "curvature",
+    "disc": "wagner",
+    "ball": "wagner",
+}
 # Each family's task, the n that are compared in the table, and the n that `reach` tries in turn.
 SIZES = {
     "trailers": ("wagner", [2, 5], [4, 6, 8, 10, 12, 14, 16, 20]),

@@ -82,8 +82,7 @@ def helmholtz(n: int) -> str:
         "nabla": ("H", f"table({i}, {j}, (R[i,j] + R[j,i] + rate(S[i,j]) + SN[j,i])/2)"),
         "phi": (
             "P",
-            f"table({i}, {j}, rate(R[i,j] - R[j,i] - rate(S[i,j])) - 2*T[i,j]"
-            " - HN[i,j] + HN[j,i] + SNN[i,j]/2)",
+            f"table({i}, {j}, rate(R[i,j] - R[j,i] - rate(S[i,j])) - 2*T[i,j] - HN[i,j] + HN[j,i] + SNN[i,j]/2)",
         ),
         "converse-R": ("R", f"table({i}, {j}, H[i,j] + b[i,j] - SN[j,i]/2)"),
         "converse-T": (

@@ -38,5 +38,7 @@ def single_entries(path: Path) -> list[str]:
 papers = [tomllib.loads(path.read_text(encoding="utf-8")) for path in ROOT.glob("papers/*/*.toml")]
 printed = [str(claim.get("printed", "")) for paper in papers for claim in paper["claim"]]
 save("formula", printed + [text for path in ROOT.glob("src/syntax/tests/*.rs") for text in raw_strings(path)])
-save("draft", [(ROOT / "tests/draft/ball.tex").read_text(encoding="utf-8"), *raw_strings(ROOT / "tests/suite/draft.rs")])
+save(
+    "draft", [(ROOT / "tests/draft/ball.tex").read_text(encoding="utf-8"), *raw_strings(ROOT / "tests/suite/draft.rs")]
+)
 save("certificate", [text for path in ROOT.glob("tests/format-1/*.json") for text in single_entries(path)])

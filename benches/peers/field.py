@@ -123,8 +123,7 @@ class Field:
             return self.zero
         if i not in f.partials:
             top, bottom = (
-                sum(self.ring.derivative(p, k) * rate for k, rate in self.chain[i])
-                for p in (f.top, f.bottom)
+                sum(self.ring.derivative(p, k) * rate for k, rate in self.chain[i]) for p in (f.top, f.bottom)
             )
             if bottom:
                 radical, rate = self.ring.cofactors(f.bottom, bottom)

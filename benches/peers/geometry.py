@@ -38,8 +38,7 @@ def curvature(field: Field) -> dict[str, Tensor]:
             lowered[i, j, m, k] = lowered[k, m, j, i] = -value
 
     riemann: Tensor = {
-        (i, j, k, m): dot((lowered[i, j, k, p], inverse[p][m]) for p in q)
-        for (i, j), k, m in product(pairs, q, q)
+        (i, j, k, m): dot((lowered[i, j, k, p], inverse[p][m]) for p in q) for (i, j), k, m in product(pairs, q, q)
     }
     ricci: Tensor = {}
     for j in q:
@@ -138,8 +137,7 @@ def wagner(field: Field) -> dict[str, Tensor]:
         for c, entries, inverse in zip(layer, block, field.inverse(block), strict=True):
             extended[c][rank : reached + 1] = [two * entry for entry in entries]
             mu = {
-                (a, b): dot((entry, raised[d, a, b]) for d, entry in zip(layer, inverse, strict=True))
-                for a, b in pairs
+                (a, b): dot((entry, raised[d, a, b]) for d, entry in zip(layer, inverse, strict=True)) for a, b in pairs
             }
             for i, j in product(v, v):
                 terms = [(mu[a, b], tensor[a, b, i, j]) for a, b in pairs]

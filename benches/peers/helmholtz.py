@@ -68,7 +68,7 @@ def identities(ring_type: type[Ring], n: int) -> dict[str, bool]:
         T = diff(mu[i], q[j]) - diff(mu[j], q[i])
         rest = gPhi[i, j] - gPhi[j, i] + HN[i, j] - HN[j, i] - SNN[i, j]
         phi &= rest == 2 * rate(R[i, j] - R[j, i] - rate_S[i, j]) - 4 * T
-        converse &= 4 * T == 2 * rate(b[i, j]) - rest
+        converse &= 2 * rate(b[i, j]) - rest == 4 * T
     return {
         "nabla": all(H[i, j] == R[i, j] + R[j, i] + rate_S[i, j] + SN[j, i] for i, j in square),
         "phi": phi,

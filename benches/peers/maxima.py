@@ -6,7 +6,8 @@ from pathlib import Path
 from formula import POINTS, TRIGONOMETRIC, multiples
 from system import System, read_dimension, read_system
 
-_PRELUDE = f"""display2d: false$ linel: 1000000$ algebraic: true$ ratmx: true$ scalarmatrixp: false$ load(linearalgebra)$
+_PRELUDE = f"""display2d: false$ linel: 1000000$ algebraic: true$ ratmx: true$ scalarmatrixp: false$
+load(linearalgebra)$
 load("{Path(__file__).with_name("algorithms.mac")}")$
 """
 
