@@ -15,6 +15,7 @@ pub use {
     anholon_report::Format,
     api::{
         Accepted, Claim, Diagnostic, Error, ErrorKind, Options, Report, Value, audit, check, check_against, compute,
+        formula_tree,
     },
 };
 

@@ -3,6 +3,7 @@
 mod diagnostic;
 mod options;
 pub(crate) mod pipeline;
+mod tree;
 
 use std::fmt;
 use std::ops::Range;
@@ -11,12 +12,13 @@ use anholon_kernel::replay::Checked;
 use anholon_read::audit::Verdict;
 use anholon_report::model::{ClaimReport, Failure, FileReport, verdict_of};
 use anholon_report::text::{self, Style};
-use anholon_report::{Findings, Format, Status, certificate, diagnosis, value};
+use anholon_report::{Findings, Format, Status, certificate, diagnosis, html, value};
 use anholon_statement::certificate::Certificate;
 
 pub use self::diagnostic::Diagnostic;
 pub use self::options::Options;
 use self::pipeline::Loaded;
+pub use self::tree::formula_tree;
 
 /// Gives a verdict on every claim of an audit file.
 ///
@@ -114,6 +116,12 @@ impl Report {
         anholon_kernel::replay::on_large_stack(|| findings.render(format, Style::default()))
     }
 
+    /// The HTML report as one element with its own style, to put in a notebook or another page.
+    pub fn html_fragment(&self) -> String {
+        let findings = findings([self]);
+        anholon_kernel::replay::on_large_stack(|| html::fragment(&findings))
+    }
+
     /// The certificate, as JSON. It leaves out the file's `[[part]]` tables.
     pub fn certificate(&self) -> String {
         certificate::to_json(&self.0.certificate)
@@ -177,6 +185,11 @@ impl<'a> Claim<'a> {
         self.claim.message()
     }
 
+    /// Its part of [`Report::html_fragment`], as an element of the same kind.
+    pub fn html_fragment(&self) -> String {
+        anholon_kernel::replay::on_large_stack(|| html::claim_fragment(&self.report.0, self.claim))
+    }
+
     /// The bytes of the file that hold the printed formula or the property, or else the id.
     pub fn span(&self) -> Range<usize> {
         self.claim.span.clone()
@@ -212,6 +225,11 @@ impl Value {
     /// What `anholon compute --format latex` prints.
     pub fn latex(&self) -> String {
         anholon_kernel::replay::on_large_stack(|| self.0.latex())
+    }
+
+    /// The same, typeset as one element like [`Report::html_fragment`].
+    pub fn html_fragment(&self) -> String {
+        anholon_kernel::replay::on_large_stack(|| html::value_fragment(&self.0))
     }
 
     /// What `anholon compute --format json` prints.

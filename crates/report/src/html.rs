@@ -12,6 +12,7 @@ use super::model::{ClaimReport, FileReport, VERDICTS, component_label, tally, ve
 use super::plot::{Plot, plot};
 use super::prose::{Piece, Prose, joined, printable, shortened};
 use super::typeset::Typesetter;
+use super::value::Value;
 use super::{Findings, erratum};
 
 const TEMPLATE: &str = include_str!("page.html");
@@ -21,10 +22,17 @@ const STYLE: &str = include_str!("page.css");
 const LONGEST_FORMULA: usize = 6_000;
 const MOST_CELLS: usize = 2_500;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Page<'a> {
     title: &'a str,
-    style: &'static str,
+    style: String,
+    /// It is an element for another page, not a whole one.
+    embedded: bool,
+    /// The one claim to show, in place of the files.
+    alone: Option<Card<'a>>,
+    /// The components of a value to show, in place of the files, and what they rest on.
+    equations: Vec<Vec<Span>>,
+    remarks: Vec<String>,
     method: &'static str,
     counts: Vec<(Verdict, usize)>,
     unusable: Vec<(&'a str, Vec<&'a str>)>,
@@ -40,6 +48,7 @@ struct File<'a> {
     errors: Vec<(Card<'a>, Vec<Card<'a>>)>,
     conclusions: Vec<(Verdict, Vec<Span>)>,
     open: Vec<(Verdict, Vec<Span>)>,
+    open_cards: Vec<Card<'a>>,
     tensors: Vec<Grid>,
     others: Vec<Card<'a>>,
     setting: Vec<(String, Vec<Span>)>,
@@ -98,18 +107,52 @@ struct Cell {
 type Cells = BTreeMap<Vec<i64>, Cell>;
 
 pub fn render(findings: &Findings) -> String {
+    fill(&page(findings))
+}
+
+/// The report as one element, with its own style, for a notebook or another page.
+pub fn fragment(findings: &Findings) -> String {
+    fill(&embedded(page(findings)))
+}
+
+pub fn claim_fragment(file: &FileReport, claim: &ClaimReport) -> String {
+    fill(&embedded(Page { alone: Some(Builder::new(file).card(claim)), ..Page::default() }))
+}
+
+pub fn value_fragment(value: &Value) -> String {
+    let (typesetter, converter) = (Typesetter::new(&value.audit), LatexToMathML::default());
+    let display = |formula| math(&typesetter, &converter, formula, "\\displaystyle ");
+    let sides = value.equations();
+    let equations = sides.iter().map(|(name, value)| vec![display(name), Span::Text(" = ".into()), display(value)]);
+    let frame = Some(value.frame().join("\n")).filter(|frame| !frame.is_empty());
+    let remarks = value.remarks().into_iter().chain(frame).collect();
+    fill(&embedded(Page { equations: equations.collect(), remarks, ..Page::default() }))
+}
+
+/// The template nests the style in the element's rule, where `&` is the element.
+fn embedded(page: Page) -> Page {
+    let nested = STYLE.replace(":root {", "& {").replace("body {", "& {");
+    let style = nested + "& { color-scheme: inherit; color: inherit; font-size: inherit; margin: 0; padding: 0; }";
+    Page { style, embedded: true, ..page }
+}
+
+fn page<'a>(findings: &Findings<'a>) -> Page<'a> {
     let count = |verdict| (verdict, findings.claims().filter(|claim| claim.verdict() == verdict).count());
-    let page = Page {
+    Page {
         title: if let [only] = &findings.files[..] { only.heading() } else { "Audit report" },
-        style: STYLE,
+        style: STYLE.into(),
         method: erratum::METHOD,
         counts: VERDICTS.into_iter().map(count).filter(|(_, count)| *count > 0).collect(),
         unusable: (findings.failures.iter())
             .map(|file| (&*file.source.name, file.diagnostics.iter().map(|error| &*error.message).collect()))
             .collect(),
         files: findings.files.iter().map(|file| Builder::new(file).file()).collect(),
-    };
-    let rendered = minijinja::Environment::new().render_named_str("page.html", TEMPLATE, Serde(&page));
+        ..Page::default()
+    }
+}
+
+fn fill(page: &Page) -> String {
+    let rendered = minijinja::Environment::new().render_named_str("page.html", TEMPLATE, Serde(page));
     let page = rendered.expect("the template is part of the program");
     page.lines().map(|line| printable(line) + "\n").collect()
 }
@@ -133,6 +176,7 @@ impl<'a> Builder<'a> {
             claims.iter().map(|claim| (claim.verdict(), self.prose(&erratum::standing(claim)))).collect()
         };
         let is_other = |claim: &&ClaimReport| matches!(claim.verdict(), Verdict::Verified | Verdict::Unchecked);
+        let is_open = |claim: &&ClaimReport| matches!(claim.verdict(), Verdict::Undecided | Verdict::Invalid);
         let own_definitions = file.certificate.statement.define.iter().map(ToString::to_string);
         File {
             heading: file.heading(),
@@ -142,6 +186,7 @@ impl<'a> Builder<'a> {
             errors: outline.errors.iter().map(|error| (self.card(error.claim), cards(&error.consequences))).collect(),
             conclusions: standings(&outline.conclusions),
             open: standings(&outline.open),
+            open_cards: cards(&file.claims.iter().filter(is_open).collect::<Vec<_>>()),
             tensors: tensors(file),
             others: cards(&file.claims.iter().filter(is_other).collect::<Vec<_>>()),
             setting: self.setting(),
@@ -168,7 +213,8 @@ impl<'a> Builder<'a> {
         let mut remarks = if is_refuted {
             erratum::remarks(self.file, claim)
         } else {
-            claim.finding.message().iter().chain(&claim.note).map(Prose::new).collect()
+            let hint = claim.finding.diagnostic().and_then(|fault| fault.hint.as_ref());
+            claim.finding.message().iter().chain(hint).chain(&claim.note).map(Prose::new).collect()
         };
         let scope = claim
             .scope()
@@ -218,13 +264,16 @@ impl<'a> Builder<'a> {
     }
 
     fn math(&self, formula: &Expr, style: &str) -> Span {
-        let latex = Some(self.typesetter.latex(formula)).filter(|latex| latex.len() <= LONGEST_FORMULA);
-        let convert =
-            |latex| self.converter.convert_with_local_state(&format!("{style}{latex}"), MathDisplay::Inline).ok();
-        match latex.and_then(convert) {
-            Some(converted) => Span::Math(converted.mathml),
-            None => Span::Code(shortened(&formula.to_string(), LONGEST_FORMULA)),
-        }
+        math(&self.typesetter, &self.converter, formula, style)
+    }
+}
+
+fn math(typesetter: &Typesetter, converter: &LatexToMathML, formula: &Expr, style: &str) -> Span {
+    let latex = Some(typesetter.latex(formula)).filter(|latex| latex.len() <= LONGEST_FORMULA);
+    let convert = |latex| converter.convert_with_local_state(&format!("{style}{latex}"), MathDisplay::Inline).ok();
+    match latex.and_then(convert) {
+        Some(converted) => Span::Math(converted.mathml),
+        None => Span::Code(shortened(&formula.to_string(), LONGEST_FORMULA)),
     }
 }
 

@@ -3,7 +3,7 @@
 pub mod certificate;
 pub mod diagnosis;
 mod erratum;
-mod html;
+pub mod html;
 pub mod json;
 mod latex;
 mod markdown;

@@ -57,7 +57,7 @@ impl Value {
     }
 
     /// Left and right sides. A zero array is the one equation `array = 0`.
-    fn equations(&self) -> Vec<(Expr, Expr)> {
+    pub(crate) fn equations(&self) -> Vec<(Expr, Expr)> {
         match self.components() {
             None => vec![(self.expression.clone(), self.computed.clone())],
             Some(components) if components.is_empty() => vec![(self.expression.clone(), Expr::integer(0))],
@@ -69,7 +69,7 @@ impl Value {
     }
 
     /// What the values rest on, a line each.
-    fn remarks(&self) -> Vec<String> {
+    pub(crate) fn remarks(&self) -> Vec<String> {
         let mut lines = Vec::new();
         lines.extend(self.is_set.then(|| "a union of pieces; on each, all the formulas of one list vanish".into()));
         let conditions = &self.judgement.conditions;
@@ -79,7 +79,7 @@ impl Value {
     }
 
     /// The whole frame, as an audit file writes it, if any of its fields were found.
-    fn frame(&self) -> Vec<String> {
+    pub(crate) fn frame(&self) -> Vec<String> {
         if self.found.frame.is_empty() {
             return Vec::new();
         }
