@@ -4,13 +4,14 @@ use anholon_algebra::{self as algebra, Budget, Integer, Var};
 use anholon_ring::Advisor;
 use anholon_ring::integer::Int;
 use anholon_ring::poly::{Gen, Monomial, Poly};
+use anholon_statement::limits::Deadline;
 
 use crate::render::Render;
 
 pub const ADVISOR: Advisor =
     Advisor { divisors: advise, describe: |ring, poly, signs| ring.render_condition(poly, signs).to_string() };
 
-/// The work allowed for factoring one polynomial. There is no deadline, so the result is always the same.
+/// The work allowed for factoring one polynomial. The result is always the same, unless a deadline passes.
 const FACTORING_WORK: usize = 20_000_000;
 
 pub fn to_algebra(poly: &Poly) -> algebra::Poly {
@@ -32,11 +33,15 @@ pub fn from_algebra(poly: &algebra::Poly) -> Poly {
 
 /// The primitive factors, with no regard for the relations between generators.
 pub fn factors(poly: &Poly) -> Vec<(Poly, u32)> {
-    let (_, powers) = algebra::factor(&to_algebra(poly), &mut Budget::new(FACTORING_WORK, Default::default()));
+    factors_before(poly, &Deadline::default())
+}
+
+fn factors_before(poly: &Poly, deadline: &Deadline) -> Vec<(Poly, u32)> {
+    let (_, powers) = algebra::factor(&to_algebra(poly), &mut Budget::new(FACTORING_WORK, deadline.clone()));
     powers.iter().map(|(factor, exponent)| (from_algebra(factor).primitive(), *exponent)).collect()
 }
 
 /// A lone factor is advice too: a replay must know it as early as the search did, to split later ones alike.
-fn advise(poly: &Poly) -> Vec<Poly> {
-    factors(poly).into_iter().map(|power| power.0).collect()
+fn advise(poly: &Poly, deadline: &Deadline) -> Vec<Poly> {
+    factors_before(poly, deadline).into_iter().map(|power| power.0).collect()
 }

@@ -3,7 +3,7 @@
 use anholon_kernel::eval::{Env, Session};
 use anholon_kernel::rules::facts::attempt;
 use anholon_ring::integer::Int;
-use anholon_ring::{Generator, Ring, Scalar};
+use anholon_ring::{Generator, PARTS_OF_PI, Ring, Scalar};
 use anholon_statement::certificate::Hints;
 use anholon_statement::expr::Expr;
 use anholon_statement::fault::Result;
@@ -15,6 +15,9 @@ use crate::render::Render;
 
 /// More distinct arguments than this are left to the ring, which splits them term by term.
 const MOST_ARGUMENTS: usize = 200;
+
+/// The rounds in which the checker reads the units.
+const NESTED_UNITS: usize = 3;
 
 #[derive(Clone, Default)]
 pub struct Arguments {
@@ -47,10 +50,24 @@ impl Arguments {
         }
     }
 
+    /// Whether an argument has one of these functions in it.
+    fn are_nested(&self) -> bool {
+        let mut inner = Self::default();
+        self.angles.iter().chain(&self.exponents).for_each(|argument| inner.collect(argument));
+        !inner.is_empty()
+    }
+
     fn collect(&mut self, formula: &Expr) {
         match (formula, formula.as_call()) {
             (_, Some(("sin" | "cos" | "tan" | "cot" | "sec" | "csc", [angle]))) => keep(&mut self.angles, angle),
-            (_, Some(("exp" | "sinh" | "cosh" | "tanh", [exponent]))) => keep(&mut self.exponents, exponent),
+            (_, Some(("exp" | "sinh" | "cosh" | "tanh" | "coth" | "sech" | "csch", [exponent]))) => {
+                keep(&mut self.exponents, exponent)
+            }
+            (_, Some(("sqrt", [base]))) if has_power(base) => keep(&mut self.exponents, &half_logarithm(base)),
+            (Expr::Power(base, exponent), _) if is_half_integer(exponent) && has_power(base) => {
+                let is_root = exponent.to_string().contains('/');
+                is_root.then(|| keep(&mut self.exponents, &half_logarithm(base)));
+            }
             (Expr::Power(base, exponent), _) if !is_half_integer(exponent) => {
                 let logarithm = Expr::call("log", [(**base).clone()]);
                 keep(&mut self.exponents, &Expr::Product(vec![(**exponent).clone(), logarithm]));
@@ -59,6 +76,19 @@ impl Arguments {
         }
         formula.children().into_iter().for_each(|part| self.collect(part));
     }
+}
+
+/// Whether the formula may have an exponential for a factor, whose root is then an exponential too.
+fn has_power(formula: &Expr) -> bool {
+    match formula {
+        Expr::Call(name, _) if ["exp", "sinh", "cosh", "coth", "tanh", "sech", "csch"].contains(&&name[..]) => true,
+        Expr::Power(_, exponent) if !is_half_integer(exponent) => true,
+        _ => formula.children().into_iter().any(has_power),
+    }
+}
+
+fn half_logarithm(base: &Expr) -> Expr {
+    Expr::Quotient(Expr::call("log", [Expr::call("abs", [base.clone()])]).into(), Expr::integer(2).into())
 }
 
 fn is_half_integer(formula: &Expr) -> bool {
@@ -112,20 +142,27 @@ fn bases(session: &mut Session, also: &Arguments) -> Result<Hints> {
     formulas(session.statement).into_iter().for_each(|formula| arguments.collect(formula));
     // A fault here is met again in the claim that it belongs to.
     session.enter(None).ok();
-    let [angles, exponents] = [arguments.angles, arguments.exponents].map(|all| {
-        let values = all.iter().filter_map(|argument| session.scalar(argument, &Env::USER).ok());
-        values.map(|value| value.bare()).collect::<Vec<_>>()
-    });
-    session.forget();
-    session.ring.meter.reset();
-    let ring = &mut session.ring;
-    // The ring takes these terms out by itself: multiples of π/12, and rational multiples of logarithms.
-    let angles = without(ring, angles, |g, below| *g == Generator::Pi && 12 % below == 0);
-    let roots = higher_roots(ring, &exponents).unwrap_or_default();
-    let exponents = without(ring, exponents, |g, _| matches!(g, Generator::Log(_))).map(|rest| [rest, roots].concat());
-    ring.angles = angles.and_then(|angles| basis(ring, angles)).unwrap_or_default();
-    let exponents = exponents.and_then(|exponents| basis(ring, exponents)).unwrap_or_default();
-    let written = ring.angles.clone();
+    // An argument with a sine or an exponential in it is written in the units of the round before.
+    for _ in 0..if arguments.are_nested() { NESTED_UNITS } else { 1 } {
+        let [angles, exponents] = [&arguments.angles, &arguments.exponents].map(|all| {
+            let values = all.iter().filter_map(|argument| session.scalar(argument, &Env::USER).ok());
+            values.map(|value| value.bare()).collect::<Vec<_>>()
+        });
+        session.forget();
+        session.ring.meter.reset();
+        let ring = &mut session.ring;
+        // The ring takes these terms out by itself: the multiples of π, of angles and of logarithms that it knows.
+        let angles = without(ring, angles, |g, below| match g {
+            Generator::Pi => PARTS_OF_PI % below == 0,
+            _ => matches!(g, Generator::Angle(..)) && below <= 2,
+        });
+        let roots = higher_roots(ring, &exponents).unwrap_or_default();
+        let exponents = without(ring, exponents, |g, _| matches!(g, Generator::Log(_)));
+        let exponents = exponents.and_then(|rest| basis(ring, [rest, roots].concat())).unwrap_or_default();
+        (ring.angles, ring.exponents) = (angles.and_then(|angles| basis(ring, angles)).unwrap_or_default(), exponents);
+    }
+    let exponents = session.ring.exponents.clone();
+    let written = session.ring.angles.clone();
     let angles = frame::angles::relative(session).ok().flatten().unwrap_or(written);
     attempt(session.ring.meter.spend(0))?;
     Ok(hints(&session.ring, &angles, &exponents))
@@ -161,29 +198,6 @@ fn without(ring: &mut Ring, all: Vec<Scalar>, is_exact: fn(&Generator, i64) -> b
     Ok(rests)
 }
 
-/// A vector of the basis, and an atom of it that no later one has.
-struct Unit {
-    vector: Scalar,
-    pivot: Scalar,
-}
-
-fn share(ring: &mut Ring, x: &Scalar, atom: &Scalar) -> Result<Scalar> {
-    Ok(ring.atoms(x)?.into_iter().find(|own| own.1 == *atom).map_or_else(|| 0.into(), |own| own.0))
-}
-
-/// The rational coordinates of x in the units, and what is left.
-fn coordinates(ring: &mut Ring, units: &[Unit], x: &Scalar) -> Result<(Vec<Scalar>, Scalar)> {
-    let (mut all, mut rest) = (Vec::new(), x.clone());
-    for unit in units {
-        let (own, whole) = (share(ring, &rest, &unit.pivot)?, share(ring, &unit.vector, &unit.pivot)?);
-        let coordinate = ring.quotient(&own, &whole)?;
-        let taken = ring.product(&coordinate, &unit.vector)?;
-        rest = ring.difference(&rest, &taken)?;
-        all.push(coordinate);
-    }
-    Ok((all, rest))
-}
-
 /// The two terms of each argument that has a mirror image among the others, as `theta + phi` has in `theta - phi`.
 fn mirrored_terms(ring: &mut Ring, arguments: &[Scalar]) -> Result<Vec<Scalar>> {
     let mut terms = Vec::new();
@@ -203,20 +217,24 @@ fn mirrored_terms(ring: &mut Ring, arguments: &[Scalar]) -> Result<Vec<Scalar>> 
 fn basis(ring: &mut Ring, mut arguments: Vec<Scalar>) -> Result<Vec<Scalar>> {
     arguments.extend(mirrored_terms(ring, &arguments)?);
     arguments.sort_by_key(|x| x.numerator.terms().len());
-    let (mut units, mut seen) = (Vec::<Unit>::new(), Vec::new());
+    let (mut units, mut seen) = (Vec::new(), Vec::new());
     for x in &arguments {
-        let rest = coordinates(ring, &units, x)?.1;
-        let fresh = ring.atoms(x)?.into_iter().map(|own| own.1).find(|atom| !seen.contains(atom));
-        match (fresh, ring.atoms(&rest)?.pop()) {
-            (Some(pivot), _) => units.insert(0, Unit { vector: x.clone(), pivot }),
-            (None, Some((_, pivot))) => units.push(Unit { vector: rest, pivot }),
-            (None, None) => {}
+        let mut terms = vec![x.clone()];
+        for (share, unit) in ring.coordinates(x, &units)?.iter().zip(&units) {
+            terms.push(ring.product(&share.negated(), unit)?);
         }
-        seen.extend(ring.atoms(x)?.into_iter().map(|own| own.1));
+        let (rest, atoms) = (ring.sum(&terms)?.bare(), ring.atoms(x)?);
+        if rest.is_zero() {
+        } else if !rest.denominator.is_empty() || atoms.iter().any(|own| !seen.contains(&own.1)) {
+            units.insert(0, x.clone());
+        } else {
+            units.push(rest);
+        }
+        seen.extend(atoms.into_iter().map(|own| own.1));
     }
     let mut scales = vec![(Int::ONE, Int::ONE); units.len()];
     for x in &arguments {
-        for ((top, bottom), coordinate) in scales.iter_mut().zip(coordinates(ring, &units, x)?.0) {
+        for ((top, bottom), coordinate) in scales.iter_mut().zip(ring.coordinates(x, &units)?) {
             let Some((own_top, own_bottom)) = coordinate.as_ratio() else { continue };
             let common = bottom.times(&own_bottom.over(&bottom.gcd(&own_bottom)));
             if common.word().is_some_and(|common| common <= ANGLE_MULTIPLE) {
@@ -226,9 +244,9 @@ fn basis(ring: &mut Ring, mut arguments: Vec<Scalar>) -> Result<Vec<Scalar>> {
     }
     let mut basis = Vec::new();
     for (unit, (top, bottom)) in units.into_iter().zip(scales) {
-        let negative = unit.vector.numerator.terms().iter().all(|term| term.1.is_negative());
+        let negative = unit.numerator.terms().iter().all(|term| term.1.is_negative());
         let scale = ring.ratio(if negative { top.negated() } else { top }, bottom)?;
-        basis.push(ring.product(&scale, &unit.vector)?.bare());
+        basis.push(ring.product(&scale, &unit)?.bare());
     }
     Ok(basis)
 }

@@ -10,8 +10,8 @@ use anholon_statement::expr::Expr;
 use anholon_statement::fault::{Fault, Result};
 
 use super::pretty::Factorings;
-use super::sets;
 use super::witness::{self, Effort, Wish};
+use super::{branches, sets};
 
 enum Finding {
     Proved(Derivation),
@@ -100,6 +100,9 @@ fn component(
         && let Some(point) = witness::find(session, problem, &wish, Effort::Glance)?
     {
         return Ok(Finding::Differs(point));
+    }
+    if let Some(Some(steps)) = attempt(branches::derive(session, &problem.facts, gap))? {
+        return Ok(Finding::Proved(steps));
     }
     let derived = sets::derive(session, &problem.facts.towards(&[], &[vec![gap.clone()]]));
     if let Ok(Some(steps)) = derived {

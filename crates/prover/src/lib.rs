@@ -3,9 +3,11 @@
 
 mod advisor;
 mod bases;
+mod branches;
 pub mod diagnosis;
 mod equalities;
 mod frame;
+mod powers;
 mod pretty;
 pub mod primitive;
 mod render;

@@ -12,6 +12,7 @@ use anholon_statement::parse::gather;
 use rustc_hash::FxHashMap;
 
 use super::advisor::factors;
+use super::powers;
 use crate::render::Render;
 
 /// A longer numerator is not factored.
@@ -86,6 +87,10 @@ fn product(ring: &mut Ring, size: &Int, mut powers: Vec<(Poly, u32)>) -> Result<
     powers.sort_by_cached_key(|(poly, _)| (poly.terms().len(), poly.as_generator().map(|g| ring.place(g))));
     let mut factors = Vec::from_iter((*size != Int::ONE || powers.is_empty()).then(|| Expr::integer(size.big())));
     for (poly, exponent) in powers {
+        if let Some(g) = poly.as_generator() {
+            factors.push(ring.render_poly(&Poly::new(vec![(Monomial::new([(g, exponent)]), Int::ONE)])));
+            continue;
+        }
         let base = sum(ring, &poly)?;
         factors.push(if exponent == 1 { base } else { Expr::Power(base.into(), Expr::integer(exponent).into()) });
     }
@@ -188,6 +193,7 @@ fn quotient(ring: &mut Ring, x: &Scalar, mut above: Vec<(Poly, u32)>) -> Result<
     if x.scale != Int::ONE || !below.is_empty() {
         value = Expr::Quotient(value.into(), product(ring, &x.scale, below)?.into());
     }
+    let value = powers::merged(value);
     Ok(if negative { Expr::Negate(value.into()) } else { value })
 }
 
@@ -196,11 +202,31 @@ pub fn conditions(ring: &mut Ring, problem: &Problem) -> Result<Vec<Expr>> {
     ring.known.clear();
     ring.assume(&problem.hypotheses);
     let (mut open, assumed) = (ring.open_conditions(&problem.conditions)?, ring.known.clone());
+    // 1 − x² > 0 is shorter than 1 − x² ≥ 0 with x + 1 ≠ 0 and x − 1 ≠ 0.
+    ring.known.extend_from_slice(&open);
+    for Condition { poly, signs } in open.clone().into_iter().filter(|own| own.signs != Signs::NON_ZERO) {
+        let strict = signs.and(Signs::NON_ZERO);
+        if strict.is_empty() || !ring.scalar_sign(&poly.clone().into())?.within(strict) {
+            continue;
+        }
+        let implied = ring.inverse(&poly.clone().into())?.conditions;
+        if ring.conditions_in(&implied).count() > 1 {
+            open.retain(|own| own.poly != poly && !ring.conditions_in(&implied).any(|other| other == own));
+            open.push(Condition { poly, signs: strict });
+        }
+    }
     // Such as x*y > 0 beside x > 0 and y > 0.
     for place in (0..open.len()).rev() {
         let plain = |g| ring.square_of(g).is_none() || matches!(ring.generator(g), Generator::Sin(_));
         if open[place].signs != Signs::NON_ZERO || !open[place].poly.generators().into_iter().all(plain) {
             ring.known = [&assumed, &open[..place], &open[place + 1..]].concat();
+            for Condition { poly, signs } in [&open[..place], &open[place + 1..]].concat() {
+                if signs.value().is_some() && poly.terms().len() > 1 {
+                    let as_read = ring.require_scalar(&poly.into(), signs)?;
+                    let parts: Vec<_> = ring.conditions_in(&as_read).cloned().collect();
+                    ring.known.extend(parts);
+                }
+            }
             if ring.open_conditions(&problem.conditions)?.is_empty() {
                 open.remove(place);
             }

@@ -20,6 +20,35 @@ fn scaled(size: &Int, mut factors: Vec<Expr>) -> Expr {
     gather(factors, Expr::Product)
 }
 
+/// |p|, without the bars where the sign is evident.
+fn size(ring: &Ring, p: &Poly) -> Expr {
+    match ring.evident_sign(p) {
+        Signs::POSITIVE => ring.render_poly(p),
+        Signs::NEGATIVE => ring.render_poly(&p.negated()),
+        _ => Expr::call("abs", [ring.render_poly(p)]),
+    }
+}
+
+/// p and k, if the exponent is k·log |p|.
+fn as_power<'r>(ring: &'r Ring, exponent: &Scalar) -> Option<(&'r Poly, Scalar)> {
+    exponent.numerator.generators().into_iter().rev().find_map(|g| match ring.generator(g) {
+        Generator::Log(p) if exponent.numerator.terms().iter().all(|term| term.0.degree(g) == 1) => {
+            Some((p, Scalar { numerator: exponent.numerator.partial(g), ..exponent.clone() }))
+        }
+        _ => None,
+    })
+}
+
+/// Whether x is √(1 − y²), or looks it. A wrong answer can only lose a proof.
+fn is_on_right_half_circle(ring: &Ring, y: &Scalar, x: &Scalar) -> bool {
+    let mut copy = ring.clone();
+    let on_circle = copy.square_norm(y, x).is_ok_and(|square| square.as_integer() == Some(1));
+    let has_root = |g: Gen| matches!(ring.generator(g), Generator::Root(_) | Generator::Abs(_));
+    on_circle
+        && (copy.scalar_sign(x).is_ok_and(|signs| signs.within(Signs::NON_NEGATIVE))
+            || !x.numerator.content().is_negative() && x.numerator.generators().into_iter().any(has_root))
+}
+
 pub trait Render {
     fn render(&self, x: &Scalar) -> Expr;
     fn place(&self, generator: Gen) -> (u8, Gen, bool);
@@ -63,7 +92,16 @@ impl Render for Ring {
         let mut terms: Vec<_> = poly.terms().iter().map(sorted).collect();
         terms.sort_by(|a, b| (a.0, a.1, &a.2).cmp(&(b.0, b.1, &b.2)));
         let written = terms.into_iter().map(|(negative, _, powers, size)| {
-            let term = scaled(&size, powers.iter().map(|(_, e, g)| raised(generators[g].1.clone(), e.0)).collect());
+            let power = |(_, e, g): &(_, Reverse<u32>, Gen)| match (self.generator(*g), &generators[g].1) {
+                (Generator::Exp(u), Expr::Power(base, _)) if let Some((_, unit)) = as_power(self, u) => {
+                    let common = unit.scale.gcd(&Int::Word(e.0.into()));
+                    let numerator = unit.numerator.map(|term| term.1.times(&Int::Word(e.0.into()).over(&common)));
+                    let exponent = Scalar { numerator, scale: unit.scale.over(&common), ..unit };
+                    Expr::Power(base.clone(), self.render(&exponent).into())
+                }
+                (_, base) => raised(base.clone(), e.0),
+            };
+            let term = scaled(&size, powers.iter().map(power).collect());
             if negative { Expr::Negate(Box::new(term)) } else { term }
         });
         if poly.is_zero() { Expr::integer(0) } else { gather(written.collect(), Expr::Sum) }
@@ -86,17 +124,17 @@ impl Render for Ring {
             Generator::Pi => Expr::name("pi"),
             Generator::Cos(u) => Expr::call("cos", [self.render(u)]),
             Generator::Sin(u) => Expr::call("sin", [self.render(u)]),
-            Generator::Exp(u) => Expr::call("exp", [self.render(u)]),
-            Generator::Log(p) => Expr::call(
-                "log",
-                [match self.evident_sign(p) {
-                    Signs::POSITIVE => self.render_poly(p),
-                    Signs::NEGATIVE => self.render_poly(&p.negated()),
-                    _ => Expr::call("abs", [self.render_poly(p)]),
-                }],
-            ),
+            Generator::Exp(u) => match as_power(self, u) {
+                Some((base, exponent)) => Expr::Power(size(self, base).into(), self.render(&exponent).into()),
+                None => Expr::call("exp", [self.render(u)]),
+            },
+            Generator::Log(p) => Expr::call("log", [size(self, p)]),
             Generator::Root(p) => Expr::call("sqrt", [self.render_poly(p)]),
             Generator::Abs(p) => Expr::call("abs", [self.render_poly(p)]),
+            Generator::Sign(p) => Expr::call("sign", [self.render_poly(p)]),
+            Generator::Angle(y, x) if x.as_integer() == Some(1) => Expr::call("atan", [self.render(y)]),
+            Generator::Angle(y, x) if is_on_right_half_circle(self, y, x) => Expr::call("asin", [self.render(y)]),
+            Generator::Angle(y, x) => Expr::call("atan2", [self.render(y), self.render(x)]),
             Generator::Jet { function, orders, arguments } => {
                 let usual: Vec<_> = self.functions[function].iter().map(|&g| self.render_generator(g)).collect();
                 let arguments: Vec<_> = arguments.iter().map(|u| self.render(u)).collect();

@@ -81,6 +81,11 @@ impl Ring {
             Generator::Log(p) => vec![(self.inverse(&p.clone().into())?, p.into())],
             Generator::Abs(p) => vec![(self.quotient(&g.into(), &p.clone().into())?, p.into())],
             Generator::Root(p) => vec![(self.quotient(&g.into(), &p.plus(&p).into())?, p.into())],
+            Generator::Sign(p) => {
+                let p = p.into();
+                vec![(Scalar::from(0).under(&self.require_scalar(&p, Signs::NON_ZERO)?), p)]
+            }
+            Generator::Angle(y, x) => self.angle_rates(&y, &x)?.into_iter().zip([y, x]).collect(),
             Generator::Jet { function, orders, arguments } => {
                 let moving: Vec<_> =
                     (0..arguments.len()).filter(|&k| self.unknowns(&arguments[k]).contains(&symbol)).collect();
@@ -158,12 +163,6 @@ impl Ring {
         }
         let image = match self.generator(g).clone() {
             Generator::Symbol(_) | Generator::Pi => g.into(),
-            Generator::Sin(u) => self.substitute(&u, map).and_then(|u| self.sin_cos(&u)).map(|[sin, _]| sin)?,
-            Generator::Cos(u) => self.substitute(&u, map).and_then(|u| self.sin_cos(&u)).map(|[_, cos]| cos)?,
-            Generator::Exp(u) => self.substitute(&u, map).and_then(|u| self.exp(&u))?,
-            Generator::Log(p) => self.substitute_poly(&p, map).and_then(|p| self.abs(&p)).and_then(|p| self.log(&p))?,
-            Generator::Root(p) => self.substitute_poly(&p, map).and_then(|p| self.sqrt(&p))?,
-            Generator::Abs(p) => self.substitute_poly(&p, map).and_then(|p| self.abs(&p))?,
             Generator::Jet { function, orders, arguments } => {
                 let arguments = arguments.iter().map(|u| self.substitute(u, map)).collect::<Result<Vec<_>>>()?;
                 let Some(mut rate) = map.functions.get(&function).cloned() else {
@@ -174,6 +173,11 @@ impl Ring {
                     rate = (0..order).try_fold(rate, |rate, _| self.derivative(&rate, symbol))?;
                 }
                 self.substitute(&rate, &mut Substitution::of(usual.into_iter().zip(arguments)))?.under(&conditions)
+            }
+            other => {
+                let arguments =
+                    other.as_call().1.iter().map(|u| self.substitute(u, map)).collect::<Result<Vec<_>>>()?;
+                self.reapply(&other, &arguments)?
             }
         };
         Ok(map.images.entry(g).or_insert(image).clone())

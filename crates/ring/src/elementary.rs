@@ -1,100 +1,53 @@
-//! Sines, exponentials, logarithms and roots, written so that related arguments share generators.
+//! The functions by name; and exponentials, logarithms and roots, written so that related arguments share generators.
 
 use crate::prelude::*;
+
+/// The names that `Ring::apply` knows.
+pub const FUNCTIONS: [&str; 10] = ["sin", "cos", "exp", "log", "sqrt", "abs", "sign", "asin", "atan", "atan2"];
 
 /// Integers are split into primes up to this one, so that √6 is √2·√3.
 const LARGEST_TRIAL_DIVISOR: i64 = 997;
 
 impl Ring {
-    /// The terms of x, each as a rational coefficient and a monomial over what is left of the denominator.
-    pub fn atoms(&mut self, x: &Scalar) -> Result<Vec<(Scalar, Scalar)>> {
-        let atom =
-            |m: &Monomial| Scalar { numerator: Poly::new(vec![(m.clone(), Int::ONE)]), scale: Int::ONE, ..x.bare() };
-        let terms = x.numerator.terms().iter();
-        terms.map(|(m, c)| Ok((self.ratio(c.clone(), x.scale.clone())?, self.cancel(atom(m))?))).collect()
+    /// One of `FUNCTIONS`. The theories define the other elementary functions by these.
+    pub fn apply(&mut self, name: &str, arguments: &[Scalar]) -> Result<Scalar> {
+        match (name, arguments) {
+            ("sin", [x]) => self.sin_cos(x).map(|[sin, _]| sin),
+            ("cos", [x]) => self.sin_cos(x).map(|[_, cos]| cos),
+            ("exp", [x]) => self.exp(x),
+            ("log", [x]) => self.log(x),
+            ("sqrt", [x]) => self.sqrt(x),
+            ("abs", [x]) => self.abs(x),
+            ("sign", [x]) => self.signum(x),
+            ("atan2", [y, x]) => self.angle(y, x),
+            ("atan", [y]) => self.angle(y, &1.into()),
+            ("asin", [y]) => self.other_leg(y).and_then(|x| self.angle(y, &x)),
+            _ => Err(Fault::invalid(format!("there is no function `{name}` of {} argument(s)", arguments.len()))),
+        }
     }
 
-    /// x as Σ integer × unit. The units are those of the basis, each known by an atom that no later one
-    /// has, and then the atoms that are left. Whatever the basis, what is taken out is subtracted. A
-    /// unit that has conditions is used only if x has all its atoms, so it is defined wherever x is.
-    fn multiples(&mut self, x: &Scalar, basis: &[Scalar]) -> Result<Vec<(i64, Scalar)>> {
-        let (mut rest, mut parts) = (x.bare(), Vec::new());
-        let small = |k: &i64| k.unsigned_abs() <= ANGLE_MULTIPLE as u64;
-        let basis_atoms = basis.iter().map(|unit| self.atoms(unit)).collect::<Result<Vec<_>>>()?;
-        let own: Vec<_> = self.atoms(x)?.into_iter().map(|atom| atom.1).collect();
-        for (place, unit) in basis.iter().enumerate() {
-            let is_pivot = |a: &&(_, _)| basis_atoms[place + 1..].iter().flatten().all(|b| b.1 != a.1);
-            let defined = unit.conditions.is_empty() || basis_atoms[place].iter().all(|atom| own.contains(&atom.1));
-            let Some((weight, pivot)) = basis_atoms[place].iter().find(is_pivot).filter(|_| defined) else { continue };
-            let Some((share, _)) = self.atoms(&rest)?.into_iter().find(|atom| atom.1 == *pivot) else { continue };
-            if let Some(k) = self.quotient(&share, weight)?.as_integer().filter(small) {
-                let taken = self.product(&k.into(), &unit.bare())?;
-                rest = self.difference(&rest, &taken)?.bare();
-                parts.push((k, unit.bare()));
-            }
+    /// The function of a generator that is no symbol or jet, at other arguments.
+    pub fn reapply(&mut self, generator: &Generator, arguments: &[Scalar]) -> Result<Scalar> {
+        match (generator, arguments) {
+            (Generator::Pi, _) => self.intern(Generator::Pi).map(Scalar::from),
+            (Generator::Log(_), [p]) => self.abs(p).and_then(|size| self.log(&size)),
+            _ => self.apply(generator.as_call().0, arguments),
         }
-        for (share, atom) in self.atoms(&rest)? {
-            let top = share.numerator.content();
-            let k = top.word().filter(small).unwrap_or(if top.is_negative() { -1 } else { 1 });
-            let size = self.quotient(&share, &k.into())?;
-            parts.push((k, self.product(&size, &atom)?));
-        }
-        Ok(parts)
-    }
-
-    /// The sine and the cosine, by the addition formulas. Multiples of π/12 are given by roots.
-    pub fn sin_cos(&mut self, x: &Scalar) -> Result<[Scalar; 2]> {
-        let is_symbol = x.as_generator().is_some_and(|g| matches!(self.generator(g), Generator::Symbol(_)));
-        if is_symbol && self.angles.is_empty() || self.angles.contains(&x.bare()) {
-            return self.waves(x);
-        }
-        let (pi, mut rest, mut twelfths) = (Scalar::from(self.intern(Generator::Pi)?), x.clone(), 0);
-        if let Some((share, _)) = self.atoms(x)?.into_iter().find(|atom| atom.1 == pi)
-            && let Some(k) = self.product(&share, &12.into())?.as_integer()
-        {
-            let taken = self.product(&share, &pi)?;
-            (rest, twelfths) = (self.difference(x, &taken)?, k.rem_euclid(24));
-        }
-        let mut total = [0, 1].map(|start| Scalar::from(start).under(&x.conditions));
-        total = self.turned(total, &[1.into(), 0.into()], twelfths / 6)?;
-        if twelfths % 6 != 0 {
-            let [a, b] = [self.sqrt(&6.into())?, self.sqrt(&2.into())?].map(|x| Scalar { scale: Int::Word(4), ..x });
-            let twelfth = [self.difference(&a, &b)?, self.sum(&[a, b])?];
-            total = self.turned(total, &twelfth, twelfths % 6)?;
-        }
-        for (k, unit) in self.multiples(&rest, &self.angles.clone())? {
-            let [sin, cos] = self.waves(&unit)?;
-            total = self.turned(total, &[if k < 0 { sin.negated() } else { sin }, cos], k.abs())?;
-        }
-        Ok(total)
-    }
-
-    fn waves(&mut self, x: &Scalar) -> Result<[Scalar; 2]> {
-        let both = [self.intern(Generator::Sin(x.bare()))?, self.intern(Generator::Cos(x.bare()))?];
-        Ok(both.map(|g| Scalar::from(g).under(&x.conditions)))
-    }
-
-    fn turned(&mut self, start: [Scalar; 2], [sin, cos]: &[Scalar; 2], times: i64) -> Result<[Scalar; 2]> {
-        (0..times).try_fold(start, |[s, c], _| {
-            let new_sin = [self.uncancelled(&s, cos)?, self.uncancelled(&c, sin)?];
-            let new_cos = [self.uncancelled(&c, cos)?, self.uncancelled(&s, sin)?.negated()];
-            Ok([self.sum(&new_sin)?, self.sum(&new_cos)?])
-        })
     }
 
     /// exp(k·log |p|) is |p|ᵏ for a half-integer k.
     pub fn exp(&mut self, x: &Scalar) -> Result<Scalar> {
-        let (mut total, mut rest) = (Scalar::from(1).under(&x.conditions), x.clone());
-        for (share, atom) in self.atoms(x)? {
-            if let Some(Generator::Log(p)) = atom.as_generator().map(|g| self.generator(g).clone())
-                && matches!(share.scale, Int::Word(1 | 2))
+        let (mut total, mut rest, basis) = (Scalar::from(1).under(&x.conditions), x.clone(), self.exponents.clone());
+        for (g, share) in self.shares(x, &basis, |g| matches!(g, Generator::Log(_)))? {
+            if let (Generator::Log(p), Int::Word(1 | 2), false) =
+                (self.generator(g).clone(), &share.scale, share.is_zero())
             {
-                let (size, taken) = (self.abs(&p.into())?, self.product(&share, &atom)?);
+                let (size, taken) = (self.abs(&p.into())?, self.product(&share, &g.into())?);
                 let power = self.raise(&size, &share)?;
                 (total, rest) = (self.product(&total, &power)?, self.difference(&rest, &taken)?);
             }
         }
-        for (k, unit) in self.multiples(&rest, &self.exponents.clone())? {
+        for (k, unit) in self.multiples(&rest, &basis)? {
             let base = Scalar::from(self.intern(Generator::Exp(unit.bare()))?);
             let power = self.power(&base, k)?;
             total = self.product(&total, &power)?;
@@ -118,6 +71,9 @@ impl Ring {
         let mut powers: Vec<_> = factored.powers.iter().map(|&(f, e)| (self.factor(f).clone(), e)).collect();
         for (mut rest, direction) in [(factored.content.gcd(&Int::ZERO), 1), (x.scale.clone(), -1)] {
             for divisor in (2..=LARGEST_TRIAL_DIVISOR).map(Int::Word) {
+                if rest == Int::ONE {
+                    break;
+                }
                 let mut exponent = 0;
                 while let Some(quotient) = rest.exactly_over(&divisor) {
                     self.meter.spend(rest.bits() as usize / 64)?;
@@ -151,6 +107,22 @@ impl Ring {
         self.radical(x, 1)
     }
 
+    /// −1, 0 or 1: the product of the signs of the factors, each evident or a generator.
+    fn signum(&mut self, x: &Scalar) -> Result<Scalar> {
+        let factored = self.split_scalar(x)?;
+        let mut total = Scalar::from(Signs::of(&factored.content).value().unwrap_or_default()).under(&x.conditions);
+        for (factor, exponent) in factored.powers {
+            let p = self.factor(factor).clone();
+            let signs = self.sign(&p)?;
+            let own = match signs.value() {
+                Some(value) => Scalar::from(value).under(&self.require(&p, signs)?),
+                None => self.intern(Generator::Sign(p))?.into(),
+            };
+            total = self.power(&own, 2 - exponent.rem_euclid(2)).and_then(|power| self.product(&total, &power))?;
+        }
+        Ok(total)
+    }
+
     /// √(xⁿ). A factor of known sign gets a root of its own. Of any other, f²ʰ comes out as |f|ʰ, and
     /// what is left stays under one root, on the condition that it is not negative.
     fn radical(&mut self, x: &Scalar, n: i64) -> Result<Scalar> {
@@ -161,6 +133,9 @@ impl Ring {
         let mut total = Scalar::from(1).under(&x.conditions);
         let mut rest = Poly::constant(Int::Word(if negative && n == 1 { -1 } else { 1 }));
         for (p, exponent) in powers {
+            if exponent > 0 && self.sign(&p)? == Signs::ZERO {
+                return Ok(Scalar::from(0).under(&x.conditions).under(&self.require(&p, Signs::ZERO)?));
+            }
             let (half, odd) = ((n * exponent).div_euclid(2), n * exponent % 2 != 0);
             let size = match self.upright(&p)? {
                 Some((size, flipped)) if odd => {

@@ -31,17 +31,23 @@ impl Ring {
                 let mirrored = norm.map(|(m, c)| if m.degree(g) == 1 { c.negated() } else { c.clone() });
                 (multiplier, norm) = (self.multiply(&multiplier, &mirrored)?, self.multiply(&norm, &mirrored)?);
             }
-            let useful = norm != poly && norm.as_constant().is_none() && related(self, &norm).is_none();
+            let useful = norm != poly && !norm.is_zero() && related(self, &norm).is_none();
             self.conjugates.push(useful.then_some((multiplier, norm)));
         }
         Ok(FactorId(self.factor_polys.insert_full(poly).0 as u32))
+    }
+
+    pub(super) fn conjugate(&self, factor: FactorId) -> Option<(Poly, Poly)> {
+        self.conjugates[factor.0 as usize].clone()
     }
 
     /// A polynomial whose product with the factor is `poly` modulo the relations, if division finds one.
     pub fn divide(&mut self, poly: &Poly, factor: FactorId) -> Result<Option<Poly>> {
         let divisor = self.factor(factor).clone();
         let plain = poly.exactly_over(&divisor, &mut self.meter)?;
-        let (None, Some((multiplier, norm))) = (&plain, self.conjugates[factor.0 as usize].clone()) else {
+        // A factor whose norm is a number divides everything, without end.
+        let conjugate = self.conjugate(factor).filter(|own| own.1.as_constant().is_none());
+        let (None, Some((multiplier, norm))) = (&plain, conjugate) else {
             return Ok(plain);
         };
         let quotient = self.multiply(poly, &multiplier)?.exactly_over(&norm, &mut self.meter)?;
@@ -98,7 +104,9 @@ impl Ring {
             }
         }
         if let Some(advisor) = self.advisor.filter(|_| rest.as_constant().is_none()) {
-            for advised in (advisor.divisors)(&rest).into_iter().filter(|advised| advised.as_constant().is_none()) {
+            let advice = (advisor.divisors)(&rest, &self.meter.deadline);
+            ensure!(!self.meter.deadline.is_past(), limit, "the time limit was reached");
+            for advised in advice.into_iter().filter(|advised| advised.as_constant().is_none()) {
                 let factor = self.register(&advised)?;
                 self.advice.push(advised);
                 self.divide_out(&mut rest, factor, &mut powers)?;

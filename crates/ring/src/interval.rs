@@ -29,7 +29,7 @@ impl Ball {
         Self { middle: &self.middle / &by, radius: &self.radius / &by + 2 }
     }
 
-    fn reach(&self) -> BigInt {
+    pub(super) fn reach(&self) -> BigInt {
         self.middle.abs() + &self.radius
     }
 
@@ -111,6 +111,14 @@ impl Encloser<'_> {
         Some(self.series(&u, false, [0, 1, 0, 1])?.scaled(&(1 << 21).into()))
     }
 
+    /// (x + √(x² + y²), y) has half the angle of (x, y), and a sixteenth is small enough for the series of atan(y/x).
+    /// On the negative axis the first half is the origin, whose radius has no enclosure.
+    fn angle(&self, y: &Ball, x: &Ball) -> Option<Ball> {
+        let halve = |x: Ball, _| Some(x.plus(&self.root(&self.times(&x, &x)?.plus(&self.times(y, y)?))?));
+        let slope = self.times(y, &self.inverse(&(0..4).try_fold(x.clone(), halve)?)?)?;
+        Some(self.series(&slope, false, [0, 1, 0, -1])?.scaled(&16.into()))
+    }
+
     fn generator(&mut self, generator: Gen) -> Option<Ball> {
         if let Some(known) = self.generators.get(&generator) {
             return Some(known.clone());
@@ -128,6 +136,8 @@ impl Encloser<'_> {
             Generator::Log(p) => self.poly(p).and_then(|p| self.log(&size(p))),
             Generator::Root(p) => self.poly(p).and_then(|p| self.root(&p)),
             Generator::Abs(p) => self.poly(p).map(size),
+            Generator::Sign(p) => self.poly(p).filter(Ball::excludes_zero).map(|p| self.exact(p.middle.signum())),
+            Generator::Angle(y, x) => self.scalar(y).zip(self.scalar(x)).and_then(|(y, x)| self.angle(&y, &x)),
         }?;
         Some(self.generators.entry(generator).or_insert(ball).clone())
     }
@@ -156,6 +166,7 @@ impl Encloser<'_> {
 impl Ring {
     /// A constant's value, rounded.
     pub fn approximate(&self, x: &Scalar) -> Option<f64> {
+        self.unknowns_of(&x.numerator).is_empty().then_some(())?;
         let sharp = |ball: &Ball| x.is_zero() || ball.middle.bits() > ball.radius.bits() + 53;
         let (ball, precision) = PRECISIONS.into_iter().find_map(|p| self.enclose(x, p).filter(sharp).zip(Some(p)))?;
         let dropped = ball.middle.bits().saturating_sub(64);
@@ -166,7 +177,7 @@ impl Ring {
         Encloser { ring: self, precision, generators: FxHashMap::default() }.scalar(x)
     }
 
-    /// The sign of a polynomial with no unknown, or `ANY` if no enclosure separates it from 0.
+    /// The sign of a polynomial with no unknown, by an enclosure if one separates it from 0.
     pub(super) fn constant_sign(&mut self, poly: &Poly) -> Result<Signs> {
         if let Some(number) = poly.as_constant() {
             return Ok(Signs::of(&number));
@@ -178,6 +189,6 @@ impl Ring {
                 return Ok(Signs::of(&ball.middle.into()));
             }
         }
-        Ok(Signs::ANY)
+        Ok(self.compared_sign(poly))
     }
 }

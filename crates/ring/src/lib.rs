@@ -4,7 +4,9 @@
 //! generators are defined, its denominator is not zero, and it has the value of the formula it came from.
 //! So a zero numerator proves an identity; a non-zero one proves nothing.
 
+mod angles;
 mod calculus;
+mod compare;
 mod elementary;
 mod factors;
 pub mod integer;
@@ -12,8 +14,11 @@ pub mod interval;
 pub mod poly;
 mod scalar;
 mod sign;
+mod units;
 
+pub use self::angles::PARTS_OF_PI;
 pub use self::calculus::Substitution;
+pub use self::elementary::FUNCTIONS;
 pub use self::factors::{FactorId, Factored};
 pub use self::scalar::Scalar;
 pub use self::sign::{Condition, Conditions, Signs};
@@ -29,8 +34,9 @@ mod prelude {
     pub use crate::{integer::*, poly::*, *};
 }
 
-/// The relations are sin² = 1 − cos², √p² = p, |p|² = p² and exp(log |p|/n)ⁿ = |p|. `Log` is log |p|, and a `Jet`
-/// is a derivative of an arbitrary function. Arguments carry no conditions: the scalars that have the generator do.
+/// The relations are sin² = 1 − cos², √p² = p, |p|² = p², and exp(log |p|/n)ⁿ = |p| or, for an even n, its square root.
+/// `Log` is log |p|, `Angle(y, x)` is that of the point (x, y), and a `Jet` is a derivative of an arbitrary function.
+/// Arguments carry no conditions: the scalars that have the generator do.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Generator {
     Symbol(String),
@@ -41,7 +47,28 @@ pub enum Generator {
     Log(Poly),
     Root(Poly),
     Abs(Poly),
+    Sign(Poly),
+    Angle(Scalar, Scalar),
     Jet { function: String, orders: Vec<usize>, arguments: Vec<Scalar> },
+}
+
+impl Generator {
+    /// The name under which `Ring::apply` has its function, and the arguments. That of `log` is inside `abs`.
+    pub fn as_call(&self) -> (&str, Vec<Scalar>) {
+        match self {
+            Self::Symbol(name) => (name, Vec::new()),
+            Self::Pi => ("pi", Vec::new()),
+            Self::Cos(u) => ("cos", vec![u.clone()]),
+            Self::Sin(u) => ("sin", vec![u.clone()]),
+            Self::Exp(u) => ("exp", vec![u.clone()]),
+            Self::Log(p) => ("log", vec![p.clone().into()]),
+            Self::Root(p) => ("sqrt", vec![p.clone().into()]),
+            Self::Abs(p) => ("abs", vec![p.clone().into()]),
+            Self::Sign(p) => ("sign", vec![p.clone().into()]),
+            Self::Angle(y, x) => ("atan2", vec![y.clone(), x.clone()]),
+            Self::Jet { function, arguments, .. } => (function, arguments.clone()),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -58,7 +85,7 @@ type Register<T> = indexmap::IndexSet<T, rustc_hash::FxBuildHasher>;
 /// Suggests divisors of a polynomial, which the ring then tries, and words messages. A replay has none.
 #[derive(Clone, Copy)]
 pub struct Advisor {
-    pub divisors: fn(&Poly) -> Vec<Poly>,
+    pub divisors: fn(&Poly, &Deadline) -> Vec<Poly>,
     pub describe: fn(&Ring, &Poly, Signs) -> String,
 }
 
@@ -90,7 +117,7 @@ impl Ring {
         &self.generators[usize::from(generator.0)]
     }
 
-    fn relation(&self, generator: Gen) -> Option<&(u32, Poly)> {
+    pub fn relation(&self, generator: Gen) -> Option<&(u32, Poly)> {
         self.generator_facts[usize::from(generator.0)].relation.as_ref()
     }
 
@@ -117,21 +144,20 @@ impl Ring {
                 if let Some(g) = numerator.as_generator().filter(|_| denominator.is_empty())
                     && let Generator::Log(p) = self.generator(g).clone() =>
             {
-                let size = if p.as_constant().is_some() { p } else { Poly::generator(self.intern(Generator::Abs(p))?) };
-                Some((*n as u32, size))
+                let is_size = self.sign_everywhere(&p.clone().into())?.within(Signs::NON_NEGATIVE);
+                let size = if is_size { p } else { Poly::generator(self.intern(Generator::Abs(p))?) };
+                match *n as u32 {
+                    n if n % 2 == 0 => Some((n / 2, Poly::generator(self.intern(Generator::Root(size))?))),
+                    n => Some((n, size)),
+                }
             }
             _ => None,
         };
-        self.has_radicals |= matches!(&generator, Generator::Root(p) | Generator::Abs(p) if p.as_constant().is_none());
+        self.has_radicals |= matches!(&generator, Generator::Root(p) | Generator::Abs(p) | Generator::Sign(p) if p.as_constant().is_none());
         within(self.generators.len(), GENERATORS, "generators")?;
         let own = Gen(self.generators.insert_full(generator.clone()).0 as u16);
-        let mut unknowns = match &generator {
-            Generator::Symbol(_) => vec![own],
-            Generator::Pi => Vec::new(),
-            Generator::Cos(u) | Generator::Sin(u) | Generator::Exp(u) => self.unknowns(u),
-            Generator::Log(p) | Generator::Root(p) | Generator::Abs(p) => self.unknowns_of(p),
-            Generator::Jet { arguments, .. } => arguments.iter().flat_map(|u| self.unknowns(u)).chain([own]).collect(),
-        };
+        let mut unknowns: Vec<_> = generator.as_call().1.iter().flat_map(|u| self.unknowns(u)).collect();
+        unknowns.extend(matches!(generator, Generator::Symbol(_) | Generator::Jet { .. }).then_some(own));
         ascending(&mut unknowns);
         self.generator_facts.push(GeneratorFacts { relation, unknowns });
         Ok(own)

@@ -121,17 +121,28 @@ impl Ring {
     /// Adds over the least common denominator.
     pub fn sum<'s>(&mut self, terms: impl IntoIterator<Item = &'s Scalar, IntoIter: Clone>) -> Result<Scalar> {
         let terms = terms.into_iter();
-        let mut total = Scalar::from(0).under(&Conditions::of(terms.clone()));
+        let total = Scalar::from(0).under(&Conditions::of(terms.clone()));
         let terms = terms.filter(|term| !term.is_zero());
         if terms.clone().nth(1).is_none() {
             return self.cancel(terms.last().unwrap_or(&total).clone().under(&total.conditions));
         }
+        let (common, pairs) = self.over_common(terms)?;
+        let numerator = self.dot(&pairs)?;
+        self.cancel(Scalar { numerator, ..common }.under(&total.conditions))
+    }
+
+    /// 0 over the least common denominator, and each numerator with what its own denominator lacks of that.
+    pub(super) fn over_common<'s>(
+        &mut self,
+        terms: impl Iterator<Item = &'s Scalar> + Clone,
+    ) -> Result<(Scalar, Vec<(Poly, Poly)>)> {
+        let (mut total, mut pairs) = (Scalar::from(0), Vec::new());
         for term in terms.clone() {
             total.scale = total.scale.times(&term.scale.over(&total.scale.gcd(&term.scale)));
             within(total.scale.bits(), NUMBER_BITS, "bits in a number")?;
             total.denominator = combined(&total.denominator, &term.denominator, u32::max);
+            self.meter.spend(total.denominator.len())?;
         }
-        let mut pairs = Vec::new();
         for term in terms {
             let mut missing = Poly::constant(total.scale.over(&term.scale));
             for &(factor, exponent) in &total.denominator {
@@ -141,8 +152,7 @@ impl Ring {
             }
             pairs.push((term.numerator.clone(), missing));
         }
-        let numerator = self.dot(&pairs)?;
-        self.cancel(Scalar { numerator, ..total })
+        Ok((total, pairs))
     }
 
     pub fn difference(&mut self, a: &Scalar, b: &Scalar) -> Result<Scalar> {
@@ -150,7 +160,8 @@ impl Ring {
         if same { Ok(Scalar::from(0).under(&Conditions::of([a, b]))) } else { self.sum([a, &b.negated()]) }
     }
 
-    /// 1/x, on the condition that each factor of x is not zero. A root moves up: 1/√p = √p/p.
+    /// 1/x, on the condition that each factor of x is not zero. A root moves up, as in 1/√p = √p/p, and so does a
+    /// factor whose norm is a number, as in 1/(√(x² + 1) + x) = √(x² + 1) − x.
     pub fn inverse(&mut self, x: &Scalar) -> Result<Scalar> {
         ensure!(!x.is_zero(), invalid, "this divides by zero, so it is defined nowhere");
         let factored = self.split_scalar(x)?;
@@ -160,11 +171,15 @@ impl Ring {
         for (factor, exponent) in factored.powers {
             let poly = self.factor(factor).clone();
             let root = poly.as_generator().filter(|&g| !matches!(self.generator(g), Generator::Sin(_)));
-            let base = match root.and_then(|g| self.square_of(g).cloned()) {
+            let rational = match root.and_then(|g| Some((g, self.relation(g)?.clone()))) {
+                Some((g, (n, value))) => Some((Poly::new(vec![(Monomial::new([(g, n - 1)]), Int::ONE)]), value)),
+                None => self.conjugate(factor).filter(|own| own.1.as_constant().is_some()),
+            };
+            let base = match rational {
                 _ if exponent < 0 => poly.into(),
-                Some(square) => {
-                    let below = self.inverse(&square.into())?;
-                    self.uncancelled(&poly.into(), &below)?
+                Some((multiplier, norm)) => {
+                    let below = self.inverse(&norm.into())?;
+                    self.uncancelled(&multiplier.into(), &below)?
                 }
                 None => Scalar::over(1, factor).under(&self.require(&poly, Signs::NON_ZERO)?),
             };

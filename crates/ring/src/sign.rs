@@ -35,6 +35,15 @@ impl Signs {
         Self(self.0 & other.0)
     }
 
+    pub fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// The sign as a number, if there is only one.
+    pub fn value(self) -> Option<i64> {
+        self.0.is_power_of_two().then(|| i64::from(self.0.ilog2()) - 1)
+    }
+
     fn pairs(self, other: Self, result: fn(i8, i8) -> Self) -> Self {
         let members = |set: Self| (-1..=1).filter(move |sign| set.0 >> (sign + 1) & 1 == 1);
         Self(members(self).flat_map(|a| members(other).map(move |b| result(a, b).0)).fold(0, |all, one| all | one))
@@ -44,7 +53,7 @@ impl Signs {
         self.pairs(other, |a, b| Self(1 << (a * b + 1)))
     }
 
-    fn plus(self, other: Self) -> Self {
+    pub(super) fn plus(self, other: Self) -> Self {
         self.pairs(other, |a, b| if a * b < 0 { Self::ANY } else { Self(1 << ((a + b).signum() + 1)) })
     }
 
@@ -145,23 +154,60 @@ impl Ring {
         Ok(all)
     }
 
-    /// Takes the conditions as known from here on.
+    /// Takes the conditions as known from here on. A root is written anew when its factors get signs, so each known
+    /// condition is also noted as it would now be written. If that fails it is left out, which loses only a proof.
     pub fn assume(&mut self, conditions: &Conditions) {
+        if self.note(conditions) && self.has_radicals {
+            let mut afresh = Substitution::afresh();
+            for condition in self.known.clone() {
+                self.anew(&condition, &mut afresh).map(|anew| self.note(&anew)).ok();
+            }
+        }
+    }
+
+    /// Conditions equivalent to this one, with its roots and factors written as they now would be.
+    fn anew(&mut self, condition: &Condition, afresh: &mut Substitution) -> Result<Conditions> {
+        let image = self.substitute(&condition.poly.clone().into(), afresh)?;
+        ensure!(self.knows(&image.conditions), unproved, "the new form may not be defined");
+        self.require_scalar(&image, condition.signs)
+    }
+
+    /// Whether any of them was not yet known.
+    fn note(&mut self, conditions: &Conditions) -> bool {
         let new: Vec<_> = self.conditions_in(conditions).filter(|c| !self.known.contains(c)).cloned().collect();
-        self.known.extend(new);
+        self.known.extend_from_slice(&new);
+        !new.is_empty()
     }
 
     /// The conditions that are not evident from what is known.
     pub fn open_conditions(&mut self, conditions: &Conditions) -> Result<Vec<Condition>> {
-        let mut open = Vec::new();
+        let (mut open, mut afresh) = (Vec::new(), Substitution::afresh());
         let unknown = self.conditions_in(conditions).filter(|condition| !self.known.contains(condition));
         for condition in unknown.cloned().collect::<Vec<_>>() {
-            let direct = self.sign(&condition.poly)?.within(condition.signs);
-            if !direct && !self.scalar_sign(&condition.poly.clone().into())?.within(condition.signs) {
+            let evident = self.is_evident(&condition)?
+                || self.has_radicals && self.anew(&condition, &mut afresh).is_ok_and(|anew| self.knows(&anew));
+            if !evident {
                 open.push(condition);
             }
         }
         Ok(open)
+    }
+
+    fn knows(&mut self, conditions: &Conditions) -> bool {
+        let unknown: Vec<_> = self.conditions_in(conditions).filter(|own| !self.known.contains(own)).cloned().collect();
+        unknown.iter().all(|own| self.is_evident(own).unwrap_or(false))
+    }
+
+    fn is_evident(&mut self, Condition { poly, signs }: &Condition) -> Result<bool> {
+        Ok(self.sign(poly)?.within(*signs) || self.scalar_sign(&poly.clone().into())?.within(*signs))
+    }
+
+    /// The signs that the scalar may have, whatever is assumed.
+    pub(super) fn sign_everywhere(&mut self, x: &Scalar) -> Result<Signs> {
+        let known = std::mem::take(&mut self.known);
+        let signs = self.scalar_sign(x);
+        self.known = known;
+        signs
     }
 
     /// Fails unless the conditions are evident, so that a formula from a proof hides no case.
@@ -179,7 +225,7 @@ impl Ring {
     /// The signs that the scalar may have where its conditions hold, from those of its factors.
     pub fn scalar_sign(&mut self, x: &Scalar) -> Result<Signs> {
         let mut signs = self.sign(&x.numerator)?;
-        if !matches!(signs, Signs::NEGATIVE | Signs::ZERO | Signs::POSITIVE) {
+        if signs.value().is_none() {
             let factored = self.split(&x.numerator)?;
             let mut product = Signs::of(&factored.content);
             for (factor, exponent) in factored.powers {
@@ -194,7 +240,7 @@ impl Ring {
         Ok(signs)
     }
 
-    /// The signs that a polynomial may have: term by term, or as ± a known one plus such terms.
+    /// The signs that a polynomial may have: term by term, as ± a known one plus such terms, or by a comparison.
     pub fn sign(&mut self, poly: &Poly) -> Result<Signs> {
         if self.unknowns_of(poly).is_empty() {
             return self.constant_sign(poly);
@@ -205,7 +251,8 @@ impl Ring {
             signs = signs.and(known.signs.plus(self.termwise(&primitive.plus(&known.poly.negated()))));
             signs = signs.and(known.signs.times(Signs::NEGATIVE).plus(self.termwise(&primitive.plus(&known.poly))));
         }
-        Ok(signs.and(self.termwise(&primitive)).times(Signs::of(&poly.content())))
+        signs = signs.and(self.termwise(&primitive)).times(Signs::of(&poly.content()));
+        Ok(if signs.value().is_some() { signs } else { signs.and(self.compared_sign(poly)) })
     }
 
     fn known_sign(&self, poly: &Poly) -> Signs {
@@ -232,6 +279,7 @@ impl Ring {
                 let nowhere_zero = self.evident_sign(p).within(Signs::NON_ZERO);
                 if nowhere_zero { Signs::POSITIVE } else { Signs::NON_NEGATIVE }
             }
+            Generator::Sign(p) => self.evident_sign(p),
             Generator::Sin(u) if above(u, 1, -1) && self.known_sign(&u.numerator) == Signs::POSITIVE => Signs::POSITIVE,
             Generator::Cos(u) if above(u, 1, -2) && above(u, 1, 2) => Signs::POSITIVE,
             _ => Signs::ANY,
@@ -244,7 +292,7 @@ impl Ring {
     fn termwise(&self, poly: &Poly) -> Signs {
         let signs: BTreeMap<_, _> = poly.generators().into_iter().map(|g| (g, self.generator_sign(g))).collect();
         let of = |m: &Monomial| m.powers().fold(Signs::POSITIVE, |all, (g, e)| all.times(signs[&g].power(e.into())));
-        let bounded = |g: Gen| matches!(self.generator(g), Generator::Sin(_) | Generator::Cos(_));
+        let bounded = |g: Gen| matches!(self.generator(g), Generator::Sin(_) | Generator::Cos(_) | Generator::Sign(_));
         let (mut singly, mut ranges) = (Signs::ZERO, BTreeMap::new());
         for (monomial, coefficient) in poly.terms() {
             singly = singly.plus(of(monomial).times(Signs::of(coefficient)));

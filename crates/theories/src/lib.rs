@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 pub use crate::definition::{Definition, Definitions, Scope, definitions};
 
 const TEXTS: &[&str] = &[
+    include_str!("../elementary.def"),
     include_str!("../core.def"),
     include_str!("../riemann.def"),
     include_str!("../frame.def"),
@@ -24,8 +25,8 @@ const TEXTS: &[&str] = &[
 
 /// The operators that the evaluator gives to users. The theories define more.
 pub const OPERATORS: &[&str] = &[
-    "pi", "sin", "cos", "exp", "log", "sqrt", "abs", "diff", "subs", "sum", "table", "det", "inverse", "lie",
-    "partial", "size", "join", "if",
+    "pi", "sin", "cos", "exp", "log", "sqrt", "abs", "sign", "asin", "atan", "atan2", "diff", "subs", "sum", "table",
+    "det", "inverse", "lie", "partial", "size", "join", "if",
 ];
 
 /// The properties that have rules of their own. The theories define more.

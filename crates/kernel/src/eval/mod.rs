@@ -129,9 +129,11 @@ impl<'a> Session<'a> {
             matches!(formula, Expr::Call(..)) || formula.children().into_iter().any(has_call)
         }
         for late in [false, true] {
-            if late {
-                self.ring.angles = self.proof_scalars(&hints.angles)?;
-                self.ring.exponents = self.proof_scalars(&hints.exponents)?;
+            // A unit may have a sine or an exponential in it, which is written in the units of the round before.
+            let nested = hints.angles.iter().chain(&hints.exponents).any(has_call);
+            for _ in (0..if nested { 3 } else { 1 }).filter(|_| late) {
+                let units = (self.proof_scalars(&hints.angles)?, self.proof_scalars(&hints.exponents)?);
+                (self.ring.angles, self.ring.exponents) = units;
             }
             for factor in hints.factors.iter().filter(|factor| has_call(factor) == late) {
                 let poly = self.scalar(factor, &Env::PROOF)?.numerator;

@@ -11,15 +11,9 @@ impl<'a> Session<'a> {
         }
         match (name, parts) {
             ("pi", []) => self.ring.intern(Generator::Pi).map(Value::from),
-            ("sin" | "cos" | "exp" | "log" | "sqrt" | "abs", [x]) => {
-                let x = self.scalar(x, env)?;
-                Ok(Value::from(match name {
-                    "sin" | "cos" => self.ring.sin_cos(&x)?[usize::from(name == "cos")].clone(),
-                    "exp" => self.ring.exp(&x)?,
-                    "log" => self.ring.log(&x)?,
-                    "sqrt" => self.ring.sqrt(&x)?,
-                    _ => self.ring.abs(&x)?,
-                }))
+            _ if anholon_ring::FUNCTIONS.contains(&name) => {
+                let arguments = parts.iter().map(|part| self.scalar(part, env)).collect::<Result<Vec<_>>>()?;
+                self.ring.apply(name, &arguments).map(Value::from)
             }
             ("diff", [f, by @ ..]) if !by.is_empty() => self.differentiate(f, by, env),
             ("subs", [f, changes @ ..]) => self.substitute(f, changes, env),

@@ -69,11 +69,15 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// A formula of the proof, which must be defined at the point.
+    /// A formula of the proof, which must be defined at the point. With x ≥ 0 known, √(xy) is split and needs y ≥ 0,
+    /// so a formula that fails is read once more with nothing known.
     pub fn hint(&mut self, facts: &Facts, formula: &Expr) -> Result<Scalar> {
-        self.ring.known.clone_from(&facts.known);
-        let value = self.scalar(formula, &Env::PROOF)?;
-        self.admit(facts, &value).map(|()| value)
+        let mut read = |known: &[Condition]| {
+            self.ring.known = known.to_vec();
+            let value = self.scalar(formula, &Env::PROOF)?;
+            self.admit(facts, &value).map(|()| value)
+        };
+        read(&facts.known).or_else(|fault| read(&[]).map_err(|_| fault))
     }
 
     /// The signs that a scalar defined at the point may have there.

@@ -68,6 +68,8 @@ impl<'r> Floats<'r> {
             Generator::Log(p) => self.poly(p).abs().ln(),
             Generator::Root(p) => self.poly(p).sqrt(),
             Generator::Abs(p) => self.poly(p).abs(),
+            Generator::Sign(p) => Some(self.poly(p)).filter(|p| *p != 0.0).map_or(0.0, f64::signum),
+            Generator::Angle(y, x) => self.scalar(y).atan2(self.scalar(x)),
         };
         *self.known.entry(g).or_insert(value)
     }
@@ -115,7 +117,7 @@ fn boundaries(ring: &Ring, poly: &Poly, all: &mut Vec<Poly>) {
     if !all.contains(poly) {
         all.push(poly.clone());
         for g in poly.generators() {
-            if let Generator::Abs(p) | Generator::Root(p) | Generator::Log(p) = ring.generator(g) {
+            if let Generator::Abs(p) | Generator::Root(p) | Generator::Log(p) | Generator::Sign(p) = ring.generator(g) {
                 boundaries(ring, p, all);
             }
         }
