@@ -7,7 +7,7 @@ from typing import Any
 from . import _native
 from ._errors import InputError, refusal
 from ._results import Accepted, Claim, Report, Value
-from ._source import File, Source, holds_sympy, is_sympy, plain, read, source_of, tables_of
+from ._source import File, Source, Tables, holds_sympy, is_sympy, plain, read, source_of, tables_of
 
 
 def audit(
@@ -61,8 +61,7 @@ def prove(
         raise refusal("a side is True or False", "`==` compares at once, so write prove(left, right)")
     sides = {"quantity": left, "printed": 0 if right is None else right}
     claim = {"id": "equation", **sides, "where": where, "given": given, **keys}
-    tables = {} if system is None else tables_of(system)
-    return _only_claim(source_of({**tables, "claim": [claim]}), timeout)
+    return _only_claim(source_of({**_system({} if system is None else system), "claim": [claim]}), timeout)
 
 
 def certify(method: Any, equations: Any = None, *, timeout: float = 60) -> Claim:
@@ -94,7 +93,7 @@ def compute(file: File, expression: Any, *, timeout: float = 60) -> Value:
     if holds_sympy(expression):
         from ._tables import Translation
 
-        translation = Translation(tables_of(file))
+        translation = Translation(_system(file))
         expression = translation.entry(expression)
         source = translation.source()
     else:
@@ -126,6 +125,10 @@ def _either(file: File | None, text: str | None) -> Source:
     if file is None and text is not None:
         return Source(text)
     raise TypeError("give either a file or its text")
+
+
+def _system(file: File) -> Tables:
+    return {key: table for key, table in tables_of(file).items() if key not in ("claim", "part")}
 
 
 def _audit(source: Source, timeout: float, progress: Callable[[int, int], object] | None = None) -> Report:

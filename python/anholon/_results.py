@@ -4,7 +4,7 @@ import html
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, Self, cast
 
 from . import _native
@@ -25,11 +25,11 @@ class _Scope:
 
     def __init__(self, source: Source, certificate: Callable[[], str]) -> None:
         self.source = source
-        self._certificate = certificate
+        self.certificate = certificate
 
     @cached_property
     def symbols(self) -> Mapping[str, Any]:
-        return cast(Mapping[str, Any], json.loads(self._certificate())["statement"]["symbols"])
+        return cast(Mapping[str, Any], json.loads(self.certificate())["statement"]["symbols"])
 
     def formula(self, text: str | None) -> "Formula | None":
         return None if text is None else Formula._made(text, self)
@@ -120,8 +120,8 @@ class Claim:
         report: The report that it is part of.
     """
 
-    def __init__(self, report: "Report", place: int, data: dict[str, Any], position: tuple[int, int] | None) -> None:
-        scope = report._scope
+    def __init__(self, report: "Report", scope: _Scope, place: int, data: dict[str, Any]) -> None:
+        position = report._positions[place]
         self.id: str = data["id"]
         self.verdict: Verdict = data["verdict"]
         self.expected: Verdict = data["expected"]
@@ -143,11 +143,12 @@ class Claim:
         self.notes = report.notes
         self.report = report
         self._place = place
+        self._scope = scope
 
     @property
     def certificate(self) -> str:
-        """The certificate of its report, as JSON."""
-        return self.report.certificate
+        """The certificate that holds it, as JSON."""
+        return self._scope.certificate()
 
     def __bool__(self) -> bool:
         return self.verdict == "verified"
@@ -161,10 +162,10 @@ class Claim:
             "message": self.message,
         }
         lines = [f"{self.verdict}: {self.id!r}", *(f"{label}: {fact}" for label, fact in facts.items() if fact)]
-        return self.report._scope.with_notes("\n".join(lines))
+        return self._scope.with_notes("\n".join(lines))
 
     def _repr_html_(self) -> str:
-        return self.report._scope.html(self.report._native.claim_html(self._place))
+        return self._scope.html(self.report._native.claim_html(self._place))
 
 
 class Report:
@@ -179,23 +180,33 @@ class Report:
 
     def __init__(self, native: _native.Report, source: Source) -> None:
         self._native = native
-        self._scope = _Scope(source, native.certificate)
+        self._positions = native.positions()
         self.notes = list(source.notes)
         self.audit_file = source.text
-        [data] = json.loads(native.render("json"))["audits"]
-        self.warnings = [Diagnostic(file=source.name, **warning) for warning in data.get("warnings", [])]
-        claims = zip(data.get("claims", []), native.positions(), strict=True)
-        self.claims = [Claim(self, place, claim, position) for place, (claim, position) in enumerate(claims)]
+        parts = json.loads(native.render("json"))["audits"]
+        scopes = [_Scope(source, partial(self._certificate_of, number)) for number in range(len(parts))]
+        self._scope = scopes[0]
+        self.warnings = [Diagnostic(file=source.name, **one) for part in parts for one in part.get("warnings", [])]
+        claims = [(scope, claim) for scope, part in zip(scopes, parts, strict=True) for claim in part.get("claims", [])]
+        self.claims = [Claim(self, scope, place, claim) for place, (scope, claim) in enumerate(claims)]
 
     @property
     def is_as_expected(self) -> bool:
         """Whether there is a claim, every claim has its expected verdict, and every `corrected` verifies."""
         return self._native.is_as_expected()
 
-    @cached_property
+    @property
     def certificate(self) -> str:
-        """As JSON, with the bytes that `anholon audit --certificates` writes."""
-        return self._native.certificate()
+        """As JSON, with the bytes that `anholon audit --certificates` writes. It leaves out any `[[part]]`."""
+        return self.certificates[0]
+
+    @cached_property
+    def certificates(self) -> list[str]:
+        """`certificate`, and then one for each `[[part]]`."""
+        return self._native.certificates()
+
+    def _certificate_of(self, part: int) -> str:
+        return self.certificates[part]
 
     def render(self, format: Literal["text", "json", "markdown", "latex", "html"] = "text") -> str:
         """What `anholon audit --format` prints."""

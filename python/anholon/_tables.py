@@ -32,6 +32,8 @@ class Translation:
     """The tables in plain syntax. More formulas may be written with the same names, until `source` is called."""
 
     def __init__(self, tables: Tables, reserved: Iterable[str] = ()) -> None:
+        if "part" in tables:
+            raise refusal("SymPy objects cannot be used with [[part]] tables", "make a dict for each part")
         self.names = Names(reserved)
         self.writer = Writer(self.names)
         self._declare(tables)
@@ -80,7 +82,7 @@ class Translation:
         keys = ("coordinates", "real", "positive", "sizes", "first_index")
         symbols = self.entry({key: _table(tables, "symbols").get(key) for key in keys})
         try:
-            certificate = _native.audit(NAME, toml({"symbols": symbols}), 60, None).certificate()
+            certificate = _native.audit(NAME, toml({"symbols": symbols}), 60, None).certificates()[0]
         except InputError:
             return {}  # The whole file will give the error, at its place.
         read = json.loads(certificate)["statement"]["symbols"]

@@ -107,6 +107,14 @@ def test_a_bad_claim_spoils_only_itself() -> None:
         anholon.prove("y", "y")
 
 
+def test_each_part_has_its_own_certificate() -> None:
+    part = {"symbols": {"positive": "y"}, "claim": [{"id": "root", "quantity": "sqrt(y^2)", "printed": "y"}]}
+    report = anholon.audit({**tomllib.loads(TWO_CLAIMS), "part": [part]})
+    assert [claim.id for claim in report] == ["right", "wrong", "root"]
+    assert [report.certificate, report["root"].certificate] == report.certificates
+    assert anholon.check(report["root"].certificate).verdicts == {"root": "verified"}
+
+
 def test_compute_gives_a_certified_value(root: Path) -> None:
     sphere = {"symbols": {"coordinates": ["theta", "phi"]}, "system": {"metric": [[1, 0], [0, "sin(theta)^2"]]}}
     value = anholon.compute(sphere, "scalar_curvature")

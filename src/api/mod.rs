@@ -91,7 +91,7 @@ pub struct Report(FileReport);
 impl Report {
     /// The file's claims, in order.
     pub fn claims(&self) -> impl Iterator<Item = Claim<'_>> {
-        self.0.with_parts().flat_map(|part| &part.claims).map(|claim| Claim { report: self, claim })
+        self.0.with_parts().flat_map(|part| part.claims.iter().map(move |claim| Claim { part, claim }))
     }
 
     /// Whether there is a claim, every claim has its expected verdict, and every `corrected` verifies.
@@ -140,7 +140,7 @@ fn findings<'a>(reports: impl IntoIterator<Item = &'a Report>) -> Findings<'a> {
 /// One claim of a [`Report`]. Formulas are in plain syntax, and [`Format::Json`] has every other detail.
 #[derive(Clone, Copy)]
 pub struct Claim<'a> {
-    report: &'a Report,
+    part: &'a FileReport,
     claim: &'a ClaimReport,
 }
 
@@ -177,7 +177,7 @@ impl<'a> Claim<'a> {
 
     /// How a refuted value differs from the right one, if that is simple to say.
     pub fn diagnosis(&self) -> Option<String> {
-        diagnosis::explain(&self.report.0, self.claim).map(|prose| prose.to_string())
+        diagnosis::explain(self.part, self.claim).map(|prose| prose.to_string())
     }
 
     /// Why there is no verdict, or what fails.
@@ -187,7 +187,7 @@ impl<'a> Claim<'a> {
 
     /// Its part of [`Report::html_fragment`], as an element of the same kind.
     pub fn html_fragment(&self) -> String {
-        anholon_kernel::replay::on_large_stack(|| html::claim_fragment(&self.report.0, self.claim))
+        anholon_kernel::replay::on_large_stack(|| html::claim_fragment(self.part, self.claim))
     }
 
     /// The bytes of the file that hold the printed formula or the property, or else the id.
@@ -197,7 +197,7 @@ impl<'a> Claim<'a> {
 
     /// Where an invalid or undecided claim is at fault, and why.
     pub fn diagnostic(&self) -> Option<Diagnostic> {
-        self.claim.finding.diagnostic().map(|fault| Diagnostic::new(&self.report.0.source, fault))
+        self.claim.finding.diagnostic().map(|fault| Diagnostic::new(&self.part.source, fault))
     }
 }
 

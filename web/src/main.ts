@@ -5,11 +5,11 @@ import { Engine } from "./engine";
 import { type AuditFile, examples, Files, isOwn, stem } from "./files";
 import { byId, Panel, tally } from "./panel";
 import type { Job, NamedText, Outcome, Report } from "./protocol";
-import { download, onDrop, readText } from "./transfer";
+import { download, downloadCertificates, onDrop, readText } from "./transfer";
 
 /** Milliseconds without a keystroke before an audit starts. */
 const PAUSE = 350;
-const ENDINGS = { certificate: ".json", latex: "-erratum.tex", markdown: "-erratum.md", html: ".html" };
+const ENDINGS = { latex: "-erratum.tex", markdown: "-erratum.md", html: ".html" };
 
 const menu = byId("menu", HTMLSelectElement);
 const picker = byId("picker", HTMLInputElement);
@@ -117,10 +117,12 @@ async function aside(job: Job, status: string, failure: string): Promise<Outcome
   return outcome;
 }
 
-async function check(certificate: NamedText): Promise<void> {
+/** Whether it ran to its end. */
+async function check(certificate: NamedText): Promise<boolean> {
   const job: Job = { kind: "check", certificate, against: editor.text };
   const outcome = await aside(job, "Checking…", `${certificate.name} is not accepted`);
   if (outcome?.kind === "accepted") panel.accepted(certificate.name, current.name, outcome);
+  return outcome !== undefined;
 }
 
 async function draft(sources: NamedText[]): Promise<void> {
@@ -135,14 +137,14 @@ async function draft(sources: NamedText[]): Promise<void> {
 async function take(given: File[]): Promise<void> {
   const ofKind = (ending: RegExp): File[] => given.filter((file) => ending.test(file.name));
   const [audits, certificates, papers] = [ofKind(/\.toml$/i), ofKind(/\.json$/i), ofKind(/\.(tex|ltx|sty)$/i)];
+  panel.forget();
   try {
     if (audits.length + certificates.length + papers.length === 0) {
       throw new Error("The page opens an audit file (.toml), a paper (.tex) or a certificate (.json).");
     }
-    if (certificates.length > 1) throw new Error("The page checks one certificate at a time.");
     for (const file of audits) open(files.add(await readText(file)));
     if (papers.length > 0) await draft(await Promise.all(papers.map(readText)));
-    for (const file of certificates) await check(await readText(file));
+    for (const file of certificates) if (!(await check(await readText(file)))) break;
   } catch (error) {
     panel.tell("bad", "That cannot be opened", error instanceof Error ? error.message : String(error));
   }
@@ -163,9 +165,10 @@ remove.onclick = () => {
 };
 for (const button of downloads.querySelectorAll("button")) {
   button.onclick = () => {
-    const kind = button.dataset.file as keyof typeof ENDINGS | "audit";
-    if (kind === "audit") download({ name: current.name, text: editor.text });
-    else if (report) download({ name: stem(current.name) + ENDINGS[kind], text: report.files[kind] });
+    const kind = button.dataset.file as keyof typeof ENDINGS | "audit" | "certificate";
+    if (kind === "audit") download(current.name, editor.text);
+    else if (report && kind === "certificate") downloadCertificates(stem(current.name), report.certificates);
+    else if (report && kind !== "certificate") download(stem(current.name) + ENDINGS[kind], report.files[kind]);
     downloads.hidePopover();
   };
 }

@@ -68,6 +68,11 @@ export class Panel {
 
   clear(): void {
     this.#report.replaceChildren();
+    this.forget();
+  }
+
+  /** Takes away what `tell` has shown. */
+  forget(): void {
     this.#message.replaceChildren();
   }
 
@@ -108,11 +113,11 @@ export class Panel {
   /** Something about an opened file. It stays above the report until it is closed. */
   tell(tone: "good" | "bad", heading: string, ...content: (Node | string)[]): void {
     const close = button("close", "Close", () => {
-      this.#message.replaceChildren();
+      close.parentElement?.remove();
       byId("open", HTMLButtonElement).focus();
     });
     const parts = content.map((part) => (typeof part === "string" ? element("p", "", part) : part));
-    this.#message.replaceChildren(element("div", `box ${tone}`, close, element("h2", "", heading), ...parts));
+    this.#message.append(element("div", `box ${tone}`, close, element("h2", "", heading), ...parts));
     this.#message.scrollIntoView({ block: "nearest" });
   }
 

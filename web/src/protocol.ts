@@ -17,7 +17,9 @@ export interface Report {
   /** The engine's own markup, in which every text of the user's is escaped. */
   html: string;
   marks: Mark[];
-  files: Record<"certificate" | "latex" | "markdown" | "html", string>;
+  /** That of the file, and then one for each of its parts. */
+  certificates: [string, ...string[]];
+  files: Record<"latex" | "markdown" | "html", string>;
 }
 
 export interface Accepted {

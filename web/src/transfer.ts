@@ -1,5 +1,6 @@
 // Files on their way in and out.
 
+import { strToU8, zipSync } from "fflate";
 import type { NamedText } from "./protocol";
 
 /** The engine's largest limit, that of a certificate. A larger file is not even read. */
@@ -15,12 +16,23 @@ export async function readText(file: File): Promise<NamedText> {
   }
 }
 
-export function download({ name, text }: NamedText): void {
+export function download(name: string, content: BlobPart): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** Under the names that the program gives them, and in an archive if there are several. */
+export function downloadCertificates(stem: string, certificates: [string, ...string[]]): void {
+  const name = (place: number): string => (place === 0 ? `${stem}.json` : `${stem}.part-${place + 1}.json`);
+  if (certificates.length === 1) {
+    download(name(0), certificates[0]);
+  } else {
+    const entries = certificates.map((text, place) => [name(place), strToU8(text)]);
+    download(`${stem}-certificates.zip`, new Uint8Array(zipSync(Object.fromEntries(entries))));
+  }
 }
 
 /** Takes files dropped anywhere, before the editor can paste them into the text. */

@@ -27,9 +27,9 @@ async function compare(page: Page, cwd: string, label: string, text: string): Pr
   const markdown = spawnSync(PROGRAM, words, { cwd, encoding: "utf8", maxBuffer: 1 << 28 }).stdout;
   const certificate = readFileSync(join(cwd, "audit.json"), "utf8");
   const outcome = await audit(page, text);
-  const files = outcome.kind === "report" ? outcome.files : undefined;
-  expect.soft(files?.certificate ?? outcome, label).toBe(certificate);
-  expect.soft(files?.markdown, label).toBe(markdown);
+  const report = outcome.kind === "report" ? outcome : undefined;
+  expect.soft(report?.certificates[0] ?? outcome, label).toBe(certificate);
+  expect.soft(report?.files.markdown, label).toBe(markdown);
 }
 
 // ANHOLON_FOLDERS="examples papers" compares every audit file.

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { unzipSync } from "fflate";
 import { claim, download, drop, PROGRAM, ROOT, replaceText, test } from "./support";
 
 const SYMBOLS = 'symbols.real = ["x", "y", "z", "w"]\n';
@@ -15,7 +16,7 @@ test("it opens on a verified and a refuted claim, and follows an edit", async ({
   await expect(refuted).toContainText("0.3333");
   await expect(page.locator("article.verified math").first()).toBeVisible();
   await refuted.getByRole("button", { name: /line/ }).click();
-  await page.keyboard.insertText("\\frac{ma}{J+ma^2}");
+  await page.keyboard.insertText("'\\frac{ma}{J+ma^2}'");
   await expect(page.locator("#status")).toHaveText("2 verified");
 });
 
@@ -83,7 +84,7 @@ test("the disc's downloads have the program's bytes", async ({ page }, { outputD
     }).stdout.toString();
   await page.getByRole("combobox").selectOption("papers/dragovic-gajic/disc.toml");
   await expect(page.locator("#status")).toContainText("verified");
-  expect(await download(page, "Erratum .tex")).toEqual({ name: "disc-erratum.tex", text: program("latex") });
+  expect(await download(page, "Erratum .tex")).toMatchObject({ name: "disc-erratum.tex", text: program("latex") });
   expect((await download(page, "Erratum .md")).text).toBe(program("markdown"));
   expect((await download(page, "Report")).text).toBe(program("html"));
   expect((await download(page, "Certificate")).text).toBe(readFileSync(join(outputDir, "disc.json"), "utf8"));
@@ -103,6 +104,15 @@ test("a dropped certificate is checked, and compared with the file", async ({ pa
   await expect(message).toContainText("forged.json is not accepted");
   await drop(page, { "cut.json": text.slice(0, 100) });
   await expect(message).toContainText("not a certificate");
+});
+
+test("a file with parts gives an archive of certificates, which can be dropped together", async ({ page }) => {
+  await replaceText(page, `${TRUE}[[part]]\n${SYMBOLS}${claim("y", "z", "b").replace("claim", "part.claim")}`);
+  await expect(page.locator("article.refuted code")).toHaveText("b");
+  const archive = unzipSync((await download(page, "Certificate")).bytes);
+  expect(Object.keys(archive)).toEqual(["welcome.json", "welcome.part-2.json"]);
+  await drop(page, archive);
+  await expect(page.locator("#message h2")).toHaveText([/accepted: 1 verified/, /accepted: 1 refuted/]);
 });
 
 test("a file is opened as it was saved, or refused with the cause", async ({ page }) => {

@@ -54,7 +54,7 @@ export async function replaceText(page: Page, text: string): Promise<void> {
 }
 
 /** Drops files on the editor, which would paste them if the page did not take them first. */
-export async function drop(page: Page, files: Record<string, string | Buffer>): Promise<void> {
+export async function drop(page: Page, files: Record<string, string | Uint8Array>): Promise<void> {
   const contents = Object.entries(files).map(([name, content]) => ({ name, bytes: [...Buffer.from(content)] }));
   const dataTransfer = await page.evaluateHandle((given) => {
     const transfer = new DataTransfer();
@@ -64,8 +64,9 @@ export async function drop(page: Page, files: Record<string, string | Buffer>): 
   await page.dispatchEvent(".cm-content", "drop", { dataTransfer });
 }
 
-export async function download(page: Page, label: string): Promise<{ name: string; text: string }> {
+export async function download(page: Page, label: string): Promise<{ name: string; text: string; bytes: Buffer }> {
   await page.getByRole("button", { name: "Download" }).click();
   const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: label }).click()]);
-  return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
+  const bytes = await readFile(await file.path());
+  return { name: file.suggestedFilename(), text: bytes.toString(), bytes };
 }

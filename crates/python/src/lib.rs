@@ -42,8 +42,8 @@ mod _native {
             self.0.is_as_expected()
         }
 
-        fn certificate(&self, py: Python) -> String {
-            py.detach(|| self.0.certificate())
+        fn certificates(&self, py: Python) -> Vec<String> {
+            py.detach(|| self.0.certificates())
         }
 
         fn html(&self, py: Python) -> String {

@@ -34,8 +34,8 @@ pub fn audit(name: &str, file: &str, seconds: u32) -> String {
             "kind": "report",
             "html": report.html_fragment(),
             "marks": marks.of_report(&report),
+            "certificates": report.certificates(),
             "files": {
-                "certificate": report.certificate(),
                 "latex": report.render(Format::Latex),
                 "markdown": report.render(Format::Markdown),
                 "html": report.render(Format::Html),
