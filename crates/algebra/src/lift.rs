@@ -54,7 +54,7 @@ impl Lift<'_> {
             // The Chinese remainder theorem.
             let residues: Poly = terms.into_iter().map(|(m, c)| (m, Integer::from(c as i64))).collect();
             let inverse = Integer::from(field.inverse(modulus.residue(field.prime)) as i64);
-            budget.spend(residues.size() * (1 + modulus.bits() / 128))?;
+            budget.spend(residues.size().saturating_mul(1 + modulus.bits() / 128))?;
             let change = (&residues - &known).map(|c| &(c * &inverse).balanced(&field.modulus()) * &modulus);
             (known, modulus) = (&known + &change, &modulus * &field.modulus());
             if known.bits() + 6 < modulus.bits() {
@@ -141,7 +141,7 @@ impl Lift<'_> {
 
         let mut wider = Vec::new();
         for (column, group) in groups.iter().enumerate() {
-            budget.spend_words(group.len().pow(2) * (orders + 3))?;
+            budget.spend_words(group.len().saturating_pow(2).saturating_mul(orders + 3))?;
             let master = group.iter().fold(vec![1], |all, term| field.product(&[field.prime - term.1, 1], &all));
             for &(monomial, ratio) in group {
                 // This polynomial vanishes at the other ratios, so it picks one term out of the samples.

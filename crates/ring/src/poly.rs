@@ -190,7 +190,8 @@ impl Poly {
             let ((degree_a, bits_a), (degree_b, bits_b)) = (short.extent(), long.extent());
             within(degree_a + degree_b, EXPONENT, "for an exponent")?;
             within(bits_a + bits_b, NUMBER_BITS, "bits in a number")?;
-            let work = (short.terms().len() * long.terms().len()) * ((bits_a * bits_b) >> 12).max(1) as usize;
+            let pairs = short.terms().len().saturating_mul(long.terms().len());
+            let work = pairs.saturating_mul(((bits_a * bits_b) >> 12).max(1) as usize);
             within(work, PRODUCT_WORK, "units of work in one product").and_then(|()| meter.spend(work))?;
             rows.extend(short.terms().iter().map(|term| (term, long)));
         }
