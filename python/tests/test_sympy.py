@@ -116,6 +116,22 @@ def test_random_expressions_keep_their_values_both_ways() -> None:
         assert float(returned.subs(point)) == pytest.approx(float(expression.subs(point))), sp.srepr(expression)
 
 
+@pytest.mark.parametrize(
+    "name", [a + f + h for f in ("sin", "cos", "tan", "cot", "sec", "csc") for a in ("", "a") for h in ("", "h")]
+)
+def test_functions_have_the_same_branches(name: str) -> None:
+    points = [sp.Rational(k, 2) for k in (-3, -1, 1, 3)]
+    values = [getattr(sp, name)(point, evaluate=False) for point in points]
+    for value in (value for value in values if value.evalf().is_real):
+        assert float(anholon.compute({}, value).to_sympy()) == pytest.approx(float(value)), value
+
+
+def test_angles_and_signs() -> None:
+    assert anholon.prove(sp.Derivative(sp.atan2(y, p), y), p / (p**2 + y**2))
+    assert anholon.prove(sp.sign(x) * x, sp.Abs(x))
+    assert anholon.prove(sp.atan(sp.tan(x)), x).verdict == "refuted"
+
+
 def test_arbitrary_functions() -> None:
     q = dynamicsymbols("q")
     for inner, variable in [

@@ -184,7 +184,7 @@ impl Ring {
         }
         let products: usize = poly.terms().iter().flat_map(|term| term.0.powers()).map(|power| power.1 as usize).sum();
         for precision in PRECISIONS {
-            self.meter.spend(products * precision as usize / 16)?;
+            self.meter.spend(products.saturating_mul(precision as usize) / 16)?;
             if let Some(ball) = self.enclose(&poly.clone().into(), precision).filter(Ball::excludes_zero) {
                 return Ok(Signs::of(&ball.middle.into()));
             }

@@ -81,7 +81,7 @@ impl Basis {
             let twice = (2.0 * exponent).round();
             if twice != 0.0 {
                 powers.push((factor.clone(), twice as i32));
-                product.iter_mut().zip(own).for_each(|(x, own)| *x *= own.powf(twice / 2.0));
+                product.iter_mut().zip(own).for_each(|(x, own)| *x *= libm::pow(*own, twice / 2.0));
             }
         }
         let constant = values[0] / product[0];
@@ -108,7 +108,7 @@ fn factors<'t, 'f>(tree: &'t Tree<'f>, is_factor: bool, found: &mut Vec<&'t Tree
 }
 
 fn logarithms(values: &[f64]) -> Vec<f64> {
-    values.iter().map(|x| x.abs().ln()).collect()
+    values.iter().map(|x| libm::log(x.abs())).collect()
 }
 
 /// A positive number as (p/q)·√root.

@@ -62,14 +62,14 @@ impl<'r> Floats<'r> {
         let value = match self.ring.generator(g) {
             Generator::Symbol(_) | Generator::Jet { .. } => f64::NAN,
             Generator::Pi => std::f64::consts::PI,
-            Generator::Sin(u) => self.scalar(u).sin(),
-            Generator::Cos(u) => self.scalar(u).cos(),
-            Generator::Exp(u) => self.scalar(u).exp(),
-            Generator::Log(p) => self.poly(p).abs().ln(),
+            Generator::Sin(u) => libm::sin(self.scalar(u)),
+            Generator::Cos(u) => libm::cos(self.scalar(u)),
+            Generator::Exp(u) => libm::exp(self.scalar(u)),
+            Generator::Log(p) => libm::log(self.poly(p).abs()),
             Generator::Root(p) => self.poly(p).sqrt(),
             Generator::Abs(p) => self.poly(p).abs(),
             Generator::Sign(p) => Some(self.poly(p)).filter(|p| *p != 0.0).map_or(0.0, f64::signum),
-            Generator::Angle(y, x) => self.scalar(y).atan2(self.scalar(x)),
+            Generator::Angle(y, x) => libm::atan2(self.scalar(y), self.scalar(x)),
         };
         *self.known.entry(g).or_insert(value)
     }
