@@ -33,7 +33,7 @@ pub mod fuzzing {
 /// What the `anholon-check` program and the tests of the checker are made of. It is no part of the library's interface.
 #[doc(hidden)]
 pub mod standalone {
-    pub use anholon_kernel::replay::{check, on_large_stack, read, show, summary};
+    pub use anholon_check::{check, on_large_stack, read, show, summary};
     pub use anholon_statement::expr::{Expr, Relation};
     pub use anholon_statement::limits::CERTIFICATE_BYTES;
 }

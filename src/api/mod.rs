@@ -8,7 +8,7 @@ mod tree;
 use std::fmt;
 use std::ops::Range;
 
-use anholon_kernel::replay::Checked;
+use anholon_check::Checked;
 use anholon_read::audit::Verdict;
 use anholon_report::model::{ClaimReport, Failure, FileReport, verdict_of};
 use anholon_report::text::{self, Style};
@@ -43,10 +43,10 @@ pub use self::tree::formula_tree;
 /// # Ok::<(), anholon::Error>(())
 /// ```
 pub fn audit(file: &str, options: &Options) -> Result<Report, Error> {
-    let audited = anholon_kernel::replay::on_large_stack(|| {
+    let audited = anholon_check::on_large_stack(|| {
         let file = pipeline::load(&options.name, file)?;
         let advance = options.counter(file.goals());
-        pipeline::audit(file, options.deadline(), &advance)
+        pipeline::audit(file, options.deadline(), std::thread::available_parallelism().map_or(1, usize::from), &advance)
     });
     Ok(Report(audited?))
 }
@@ -64,19 +64,17 @@ pub fn audit(file: &str, options: &Options) -> Result<Report, Error> {
 /// ```
 pub fn compute(file: &str, expression: &str, options: &Options) -> Result<Value, Error> {
     let work = || pipeline::compute(pipeline::load(&options.name, file)?, expression, options.deadline());
-    Ok(Value(anholon_kernel::replay::on_large_stack(work)?))
+    Ok(Value(anholon_check::on_large_stack(work)?))
 }
 
 /// Replays a certificate. It proves its own statement, so read [`Accepted::statement`] or use [`check_against`].
 pub fn check(certificate: &str) -> Result<Accepted, Error> {
-    anholon_kernel::replay::on_large_stack(|| replay(certificate, None))
+    anholon_check::on_large_stack(|| replay(certificate, None))
 }
 
 /// Replays a certificate, and requires that its statement is this audit file's.
 pub fn check_against(certificate: &str, file: &str) -> Result<Accepted, Error> {
-    anholon_kernel::replay::on_large_stack(|| {
-        replay(certificate, Some(&pipeline::load(&Options::default().name, file)?))
-    })
+    anholon_check::on_large_stack(|| replay(certificate, Some(&pipeline::load(&Options::default().name, file)?)))
 }
 
 fn replay(text: &str, against: Option<&Loaded>) -> Result<Accepted, Error> {
@@ -113,13 +111,13 @@ impl Report {
     /// One document on several files.
     pub fn render_all<'a>(reports: impl IntoIterator<Item = &'a Self>, format: Format) -> String {
         let findings = findings(reports);
-        anholon_kernel::replay::on_large_stack(|| findings.render(format, Style::default()))
+        anholon_check::on_large_stack(|| findings.render(format, Style::default()))
     }
 
     /// The HTML report as one element with its own style, to put in a notebook or another page.
     pub fn html_fragment(&self) -> String {
         let findings = findings([self]);
-        anholon_kernel::replay::on_large_stack(|| html::fragment(&findings))
+        anholon_check::on_large_stack(|| html::fragment(&findings))
     }
 
     /// The certificate, as JSON. It leaves out the file's `[[part]]` tables.
@@ -187,7 +185,7 @@ impl<'a> Claim<'a> {
 
     /// Its part of [`Report::html_fragment`], as an element of the same kind.
     pub fn html_fragment(&self) -> String {
-        anholon_kernel::replay::on_large_stack(|| html::claim_fragment(self.part, self.claim))
+        anholon_check::on_large_stack(|| html::claim_fragment(self.part, self.claim))
     }
 
     /// The bytes of the file that hold the printed formula or the property, or else the id.
@@ -224,12 +222,12 @@ impl Value {
 
     /// What `anholon compute --format latex` prints.
     pub fn latex(&self) -> String {
-        anholon_kernel::replay::on_large_stack(|| self.0.latex())
+        anholon_check::on_large_stack(|| self.0.latex())
     }
 
     /// The same, typeset as one element like [`Report::html_fragment`].
     pub fn html_fragment(&self) -> String {
-        anholon_kernel::replay::on_large_stack(|| html::value_fragment(&self.0))
+        anholon_check::on_large_stack(|| html::value_fragment(&self.0))
     }
 
     /// What `anholon compute --format json` prints.
@@ -258,7 +256,7 @@ pub struct Accepted {
 impl Accepted {
     /// The id and verdict of each claim as printed. One for which the certificate has no proof is undecided.
     pub fn verdicts(&self) -> impl Iterator<Item = (&str, Verdict)> {
-        let claims = self.certificate.statement.claims.iter().zip(&self.checked.judgements);
+        let claims = self.certificate.statement.claims.iter().zip(&self.checked.theorems);
         claims
             .filter(|(claim, _)| claim.role == Default::default())
             .map(|(claim, judgement)| (&*claim.id, verdict_of(judgement.as_ref().map(|judgement| judgement.truth))))
@@ -266,7 +264,7 @@ impl Accepted {
 
     /// What `anholon check --show` prints.
     pub fn statement(&self) -> String {
-        anholon_kernel::replay::show(&self.certificate, &self.checked)
+        anholon_check::show(&self.certificate, &self.checked)
     }
 }
 

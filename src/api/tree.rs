@@ -18,7 +18,7 @@ use super::Error;
 /// # Ok::<(), anholon::Error>(())
 /// ```
 pub fn formula_tree(formula: &str) -> Result<String, Error> {
-    anholon_kernel::replay::on_large_stack(|| match formula.parse::<Expr>() {
+    anholon_check::on_large_stack(|| match formula.parse::<Expr>() {
         Ok(formula) => Ok(node(&formula).to_string()),
         Err(fault) => Err(Failure::new("the formula", fault.message, Status::Unusable).into()),
     })

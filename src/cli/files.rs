@@ -56,6 +56,11 @@ fn resolved(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
+/// Whether writing to this path would replace an input.
+pub fn is_among(path: &Path, inputs: &[Input]) -> bool {
+    path.canonicalize().is_ok_and(|path| inputs.iter().any(|input| resolved(&input.path) == path))
+}
+
 /// Hidden entries are skipped: editors keep locks and backups in them.
 fn search(folder: &Path, extension: &str, depth: usize, seen: &mut HashSet<PathBuf>, inputs: &mut Vec<Input>) {
     if !seen.insert(resolved(folder)) {

@@ -33,7 +33,7 @@ pub fn main() -> ExitCode {
 /// Runs a command line, whose first word is the program's name, and gives the exit status.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     let command = Arguments::parse_from(words).command;
-    let status = anholon_kernel::replay::on_large_stack(|| match command {
+    let status = anholon_check::on_large_stack(|| match command {
         Command::Audit(arguments) => on_threads(|| audit(&arguments)),
         Command::Compute(arguments) => compute(&arguments).unwrap_or_else(|failure| complain(&failure)),
         Command::Check(arguments) => on_threads(|| check(&arguments).unwrap_or_else(|failure| complain(&failure))),
@@ -93,7 +93,7 @@ fn audit(arguments: &arguments::Audit) -> Status {
     let advance = || progress.advance();
     let results = progress.during(|| {
         for_each_file(&inputs, loaded, |_, file| {
-            pipeline::audit(file?, pipeline::deadline(arguments.timeout), &advance)
+            pipeline::audit(file?, pipeline::deadline(arguments.timeout), rayon::current_num_threads(), &advance)
         })
     });
     let saved = arguments.certificates.as_ref().map_or(Status::Expected, |folder| save(folder, &inputs, &results));
@@ -119,8 +119,16 @@ fn audit(arguments: &arguments::Audit) -> Status {
 fn save(folder: &Path, inputs: &[Input], results: &[Result<FileReport, Failure>]) -> Status {
     let write = |(name, result): (_, &Result<FileReport, Failure>)| {
         let path = folder.join::<std::path::PathBuf>(name);
+        if result.is_err() && path.exists() && !files::is_among(&path, inputs) {
+            let warning =
+                format!("warning: {} is from an earlier run, since its audit file cannot be used now", path.display());
+            terminal::print_aside(&(printable(&warning) + "\n"));
+        }
         result.as_ref().ok()?.with_parts().zip(1..).find_map(|(part, number)| {
             let path = if number == 1 { path.clone() } else { path.with_extension(format!("part-{number}.json")) };
+            if files::is_among(&path, inputs) {
+                return Some(fail(&format!("cannot write {}: it is one of the audit files", path.display())));
+            }
             let error = files::write_atomically(&path, &certificate::to_json(&part.certificate)).err()?;
             Some(fail(&format!("cannot write {}: {error}", path.display())))
         })
@@ -152,9 +160,8 @@ fn check(arguments: &arguments::Check) -> Result<Status, Failure> {
     let replay = |input: &Input, _| {
         let (certificate, checked) =
             pipeline::check(&input.name(), &read(input, CERTIFICATE_BYTES)?, against.as_ref())?;
-        let statement =
-            if arguments.show { anholon_kernel::replay::show(&certificate, &checked) } else { String::new() };
-        let summary = format!("{}: accepted: {}", input.name(), anholon_kernel::replay::summary(&checked));
+        let statement = if arguments.show { anholon_check::show(&certificate, &checked) } else { String::new() };
+        let summary = format!("{}: accepted: {}", input.name(), anholon_check::summary(&checked));
         let remark = against.as_ref().map(|file| agreement(file, &certificate.statement)).unwrap_or_default();
         Ok(statement.lines().chain([&*(summary + &remark)]).map(|line| printable(line) + "\n").collect::<String>())
     };
@@ -166,7 +173,7 @@ fn check(arguments: &arguments::Check) -> Result<Status, Failure> {
 /// A claim that cannot be read is in no statement, so a certificate says nothing of it.
 fn agreement(file: &Loaded, statement: &Statement) -> String {
     let mut parts = file.audit.with_parts().zip(1..);
-    let is_same = |part: &Statement| certificate::differences(statement, part).is_empty();
+    let is_same = |part: &Statement| anholon_check::differences(statement, part).is_empty();
     let (part, number) = parts.find(|(part, _)| is_same(&part.statement)).unwrap_or((&file.audit, 1));
     let which = if file.audit.parts.is_empty() { String::new() } else { format!("part {number} of ") };
     let unread = part.claims.iter().filter(|claim| matches!(claim.status, anholon_read::audit::Status::Invalid(_)));

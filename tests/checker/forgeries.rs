@@ -56,6 +56,25 @@ impl Forgery<'_> {
         overlay(&mut certificate, self.json("certificate", json!({})));
         certificate
     }
+
+    /// The certificate in today's format, if the forgery is of a part that only that has. Each key of `witnesses`
+    /// replaces the honest witnesses whose keys start with it.
+    fn text(&self) -> String {
+        let old = self.certificate().to_string();
+        if !["witnesses", "today", "today's claim", "today's entry"].iter().any(|key| self.parts.contains_key(key)) {
+            return old;
+        }
+        let mut new = serde_json::to_value(anholon::standalone::read(&old).unwrap()).unwrap();
+        for (kind, forged) in self.json("witnesses", json!({})).as_object().unwrap() {
+            let found = new["proof"]["verdicts"][0]["setting"]["shared"]["found"].as_object_mut().expect(kind);
+            let replaced = found.iter_mut().filter(|own| own.0.starts_with(kind)).map(|own| *own.1 = forged.clone());
+            assert!(replaced.count() > 0, "no {kind} is asked for");
+        }
+        overlay(&mut new["statement"]["claims"][0], self.json("today's claim", json!({})));
+        overlay(&mut new["proof"]["verdicts"][0], self.json("today's entry", json!({})));
+        overlay(&mut new, self.json("today", json!({})));
+        new.to_string()
+    }
 }
 
 fn overlay(base: &mut Value, changes: Value) {
@@ -72,7 +91,7 @@ fn forgeries_are_rejected_for_the_right_reason() {
         let (key, value) = line.split_once(':').map_or((line, ""), |(key, value)| (key, value.trim()));
         match key {
             "" => forgery = Forgery::default(),
-            "accepted" | "rejected" => match (key, replay(&forgery.certificate().to_string())) {
+            "accepted" | "rejected" => match (key, replay(&forgery.text())) {
                 ("accepted", Ok(shown)) if shown.contains(value) => {}
                 ("rejected", Err(why)) if why.contains(value) => rejected += 1,
                 (_, result) => {

@@ -105,7 +105,7 @@ fn mutate(certificate: &mut Value, donor: &Value, dice: &mut Dice) {
 /// The verdict that an accepted certificate gives its claim.
 fn verdict(certificate: &Value) -> Option<String> {
     let checked = read(&certificate.to_string()).and_then(|certificate| check(&certificate)).ok()?;
-    checked.judgements[0].as_ref().map(|judgement| format!("{:?}", judgement.truth).to_lowercase())
+    checked.theorems[0].as_ref().map(|judgement| format!("{:?}", judgement.truth).to_lowercase())
 }
 
 #[test]

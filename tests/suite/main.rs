@@ -10,6 +10,7 @@ mod geometry;
 mod inverse;
 mod limits;
 mod manual;
+mod meaning;
 mod papers;
 mod parts;
 mod properties;

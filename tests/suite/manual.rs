@@ -1,22 +1,18 @@
 //! The manual: docs/quantities.md is the theories' own documentation, and every link leads to a file.
 
+use anholon_statement::expr::Expr;
+use anholon_theories::{BUILT_IN, Definition, MODULES, binder_name, definition};
+
 use crate::support::{assert_current, files_under, read, root};
 
-const THEORIES: [(&str, &str); 8] = [
-    ("core", "Functions, matrices and fields"),
-    ("riemann", "Riemannian geometry"),
-    ("frame", "Distributions and frames"),
-    ("wagner", "Wagner's construction"),
-    ("variational", "Constrained variational motion"),
-    ("motion", "Equations of motion"),
-    ("inverse", "The inverse problem"),
-    ("extension", "Extensions of Σ"),
-];
+/// The order in which the first theories are listed. The others follow.
+const FIRST: [&str; 9] =
+    ["elementary", "core", "linear", "riemann", "frame", "wagner", "constraints", "motion", "variational"];
 
 const PREFACE: &str = "\
 # Quantities and properties
 
-This page is made from the `##` lines of [crates/theories](../crates/theories), where each definition is written out;
+This page is made from the `##` lines of [the theories](../crates/theories/definitions), where each definition is written out;
 `ANHOLON_UPDATE=1 cargo test` rewrites it. The properties of sets are in [Real sets](sets.md).
 
 Indices count from 1: the lower ones in printed order, then the upper ones. i, j, k and l run over the coordinates,
@@ -24,28 +20,29 @@ and a, b, c and d over the frame e. A variable's name may stand for its index. A
 ";
 
 /// `name(parameters)[indices]`, without the ranges of the indices.
-fn head(definition: &str) -> String {
-    let head = definition.split(" =").next().unwrap();
-    let Some((name, indices)) = head.split_once('[') else { return head.into() };
-    let indices: Vec<_> = indices.split(',').map(|index| &index.trim()[..1]).collect();
-    format!("{name}[{}]", indices.join(","))
+fn head(definition: &Definition) -> String {
+    let names = |list: &[Expr], gap| list.iter().map(|own| binder_name(own).unwrap()).collect::<Vec<_>>().join(gap);
+    let parameters = (!definition.parameters.is_empty()).then(|| format!("({})", names(definition.parameters, ", ")));
+    let indices = (!definition.indices.is_empty()).then(|| format!("[{}]", names(definition.indices, ",")));
+    [Some(definition.name.into()), parameters, indices].into_iter().flatten().collect()
 }
 
 #[test]
 fn the_list_of_quantities_is_current() {
-    let mut page = PREFACE.to_owned();
-    for (file, title) in THEORIES {
+    let (mut page, mut modules) = (PREFACE.to_owned(), MODULES.to_vec());
+    modules.sort_by_key(|module| FIRST.iter().position(|own| *own == module.0).unwrap_or(FIRST.len()));
+    for (module, text) in modules {
+        let title = text.lines().next().unwrap().strip_prefix("# ").unwrap();
         page += &format!("\n## {title}\n\n| name | meaning |\n|---|---|\n");
-        let (text, mut doc) = (read(format!("crates/theories/{file}.def")), Vec::new());
-        for (line, next) in text.lines().zip(text.lines().skip(1).chain([""])) {
-            if let Some(words) = line.strip_prefix("## ") {
-                doc.push(words.replace('*', "\\*"));
-            } else if !doc.is_empty() {
-                let is_property =
-                    ["vanishes(", "suffices("].iter().any(|kind| line.contains(kind) || next.trim().starts_with(kind));
-                let kind = if is_property { "Property. " } else { "" };
-                page += &format!("| `{}` | {kind}{} |\n", head(line), std::mem::take(&mut doc).join(" "));
-            }
+        for (name, _) in BUILT_IN.names().filter(|own| own.1 == module && BUILT_IN.is_public(own.0)) {
+            let own = definition(name).unwrap();
+            let words: Vec<_> = own.doc.lines().map(|line| line[3..].replace('*', "\\*").replace('|', "\\|")).collect();
+            page += &format!(
+                "| `{}` | {}{} |\n",
+                head(own),
+                if own.is_property() { "Property. " } else { "" },
+                words.join(" ")
+            );
         }
     }
     assert_current("docs/quantities.md", &page);

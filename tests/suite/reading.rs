@@ -146,14 +146,14 @@ fn the_statement_says_what_the_file_does() {
     let statement = statement(file);
     let (symbols, system) = (&statement["symbols"], &statement["system"]);
     assert_eq!(symbols["assume"], json!(["0 < x", "x < 1"]));
-    assert_eq!([&symbols["velocities"], &symbols["adjoints"]], [&json!(["v_1", "v_2"]), &json!([])]);
-    assert_eq!(symbols["covectors"], json!(["mu_x", "mu_y", "mu_tilde_x", "mu_tilde_y"]));
+    let covectors = ["mu_x", "mu_y", "mu_tilde_x", "mu_tilde_y"];
+    assert_eq!(symbols["families"], json!([["velocities", ["v_1", "v_2"]], ["covectors", covectors]]));
     assert_eq!(
         *system,
         json!({"constraints": "[y_dot - f]", "dependent": "[y_dot]", "accelerations": "[1/2]", "accelerated": "[x]"})
     );
     assert_eq!(statement["define"], json!(["X = frame[1,:]"]));
-    assert_eq!(statement["claims"][0]["asserts"]["equal"]["printed"], "on_constraints(1/2)");
+    assert_eq!(statement["claims"][0]["asserts"]["equal"]["printed"], "1/2");
     assert_eq!(statement["claims"][0]["where"], json!(["x = y", "y = 1/2"]));
 }
 

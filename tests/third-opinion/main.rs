@@ -33,7 +33,7 @@ fn formulas(list: &Value) -> &'static [Expr] {
 }
 
 fn theories() -> &'static [Expr] {
-    let folder = files::root().join("crates/theories");
+    let folder = files::root().join("crates/theories/definitions");
     let text: String = files::files_under(&folder, "def").iter().map(|file| files::read(folder.join(file))).collect();
     let code: Vec<_> = text.lines().filter(|line| !line.trim_start().starts_with('#') && !line.is_empty()).collect();
     code.join("\n").replace("\n ", " ").lines().map(|line| line.parse().unwrap()).collect::<Vec<_>>().leak()

@@ -1,56 +1,56 @@
-//! The checker as a program of its own: `anholon-check [--show] CERT...`.
+//! Replays a whole certificate through the kernel, and shows what was proved. Both programs do it with this.
 
-use std::io::{Read, Write};
-use std::process::ExitCode;
+mod against;
+mod program;
+mod show;
 
-use anholon_kernel::replay::{check, on_large_stack, read, show, summary};
-use anholon_statement::limits::CERTIFICATE_BYTES;
+use std::collections::HashSet;
 
-const USAGE: &str = "Replays anholon's certificates.\n\nUsage: anholon-check [--show] CERT...\n\n  \
-    --show  Print each statement, its verdicts, and the definitions that they rest on\n";
+use anholon_kernel::{Kernel, Theorem};
+use anholon_statement::prelude::*;
 
-/// The exit status, and the text for it.
-fn replay(path: &std::path::Path, shown: bool) -> Result<String, (u8, String)> {
-    let mut text = String::new();
-    let file = std::fs::File::open(path).map(|file| file.take(CERTIFICATE_BYTES as u64 + 1));
-    file.and_then(|mut file| file.read_to_string(&mut text)).map_err(|error| (2, error.to_string()))?;
-    let certificate = read(&text).map_err(|fault| (2, fault.message))?;
-    let checked = check(&certificate).map_err(|fault| (1, format!("rejected: {fault}")))?;
-    let statement = if shown { show(&certificate, &checked) } else { String::new() };
-    Ok(format!("{statement}{}: accepted: {}\n", printable(&path.display().to_string()), summary(&checked)))
+pub use crate::against::differences;
+pub use crate::program::main;
+pub use crate::show::{show, summary};
+
+/// An accepted certificate.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    /// For each claim of the statement, and then each remark, its theorem if it has one.
+    pub theorems: Vec<Option<Theorem>>,
+    /// How many of the claims are the statement's.
+    pub stated: usize,
 }
 
-fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_debug().to_string() } else { c.into() }).collect()
+/// A certificate of any released format, in today's.
+pub fn read(json: &str) -> Result<Certificate> {
+    anholon_upgrade::read(json).map(|upgraded| upgraded.certificate)
 }
 
-pub fn main() -> ExitCode {
-    let (flags, paths): (Vec<_>, Vec<_>) =
-        std::env::args_os().skip(1).partition(|argument| argument.as_encoded_bytes().starts_with(b"-"));
-    let has = |names: &[&str]| flags.iter().any(|flag| names.iter().any(|name| flag == name));
-    let mut status = 0;
-    // A reader that has gone away changes no verdict.
-    let mut report = |result: Result<String, (u8, String)>| match result {
-        Ok(text) => match std::io::stdout().write_all(text.as_bytes()) {
-            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => status = 2,
-            _ => {}
-        },
-        Err((own, text)) => {
-            status = status.max(own);
-            writeln!(std::io::stderr(), "{text}").ok();
-        }
-    };
-    if has(&["--help", "-h"]) {
-        report(Ok(USAGE.into()));
-    } else if has(&["--version", "-V"]) {
-        report(Ok(format!("anholon-check {}\n", env!("CARGO_PKG_VERSION"))));
-    } else if paths.is_empty() || flags.iter().any(|flag| flag != "--show") {
-        report(Err((2, USAGE.trim_end().into())));
-    } else {
-        for path in paths.iter().map(std::path::Path::new) {
-            let result = on_large_stack(|| replay(path, !flags.is_empty()));
-            report(result.map_err(|(own, why)| (own, printable(&format!("{}: {why}", path.display())))));
-        }
+/// Accepts the certificate only if the kernel accepts every entry.
+pub fn check(Certificate { format, theories, statement, proof }: &Certificate) -> Result<Checked> {
+    ensure!(*format == FORMAT, invalid, "the format {format} is unknown");
+    ensure!(*theories == anholon_theories::VERSION, invalid, "version {theories} of the theories is unknown");
+    let stated: HashSet<_> = statement.claims.iter().map(|claim| (&claim.id, claim.role)).collect();
+    ensure!(stated.len() == statement.claims.len(), invalid, "two claims have the same id and role");
+    ensure!(proof.remarks.iter().all(|own| own.role == Role::Diagnosis), invalid, "a remark is not a diagnosis");
+    let claims: Vec<_> = statement.claims.iter().chain(&proof.remarks).collect();
+    let (mut kernel, mut theorems) = (Kernel::new(statement, Deadline::default()), vec![None; claims.len()]);
+    for entry @ Entry { claim: number, .. } in &proof.verdicts {
+        ensure!(matches!(theorems.get(*number), Some(None)), unproved, "claim {number} is unknown or judged twice");
+        let theorem = kernel.pose(claims[*number], &entry.setting).and_then(|posed| posed.judge(entry));
+        theorems[*number] = Some(theorem.during(format_args!("claim {:?}", claims[*number].id))?);
     }
-    ExitCode::from(status)
+    Ok(Checked { theorems, stated: stated.len() })
+}
+
+/// Runs work that evaluates formulas, on a stack that is deep enough for the limits. Like
+/// `std::thread::spawn`, it panics if the system will start no thread. WebAssembly has one stack, set by the linker.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    if cfg!(target_family = "wasm") {
+        return work();
+    }
+    let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+    let result = std::thread::scope(|scope| builder.spawn_scoped(scope, work).expect("a thread starts").join());
+    result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -1,54 +1,70 @@
-//! The trusted checker. It derives every value from a certificate's statement, and believes nothing in its proof.
+//! The kernel. It has two doors: [`Kernel::pose`] gives the goal of a claim, and [`Posed::judge`] gives a
+//! [`Theorem`] for a witness. Nothing else makes a theorem, and nothing outside can reach the state between them.
 
-pub mod eval;
-pub mod judgement;
-pub mod replay;
-#[cfg(test)]
-mod ring_laws;
-pub mod rules;
-mod show;
-mod verdict;
+mod rules;
+mod sets;
+mod theorem;
 
-use crate::prelude::*;
+use anholon_logic::prelude::*;
 
-/// The names that all of the kernel shares.
-mod prelude {
-    pub(super) use std::{collections::HashSet, rc::Rc, slice::from_ref};
+use crate::rules::Judge;
+pub use crate::theorem::{Component, Counterexample, Judgement, Theorem, Values};
 
-    pub(super) use anholon_ring::{integer::*, poly::*, *};
-    pub(super) use anholon_statement::prelude::*;
-    pub(super) use anholon_theories::{self as theories, Definition, Definitions, Scope, definitions};
-    pub(super) use rustc_hash::FxHashMap;
-    pub(super) use smallvec::{SmallVec, smallvec};
-
-    pub(super) use super::eval::{value::*, *};
-    pub(super) use super::rules::{facts::*, points::*, problem::*};
-    pub(super) use super::verdict::*;
+pub struct Kernel<'a> {
+    statement: &'a Statement,
+    deadline: Deadline,
+    worlds: BTreeMap<Option<String>, Rc<World<'a>>>,
+    library: Option<Shared<'a>>,
 }
 
-/// Accepts the certificate only if it accepts every entry, and passes each to `note` on the way. Gives the text
-/// of the theories' definitions that the verdicts rest on.
-pub fn check(
-    Certificate { format, statement, proof }: &Certificate,
-    mut note: impl FnMut(&mut Session, &Problem, &Entry, Ruling),
-) -> Result<Vec<String>> {
-    ensure!(*format == FORMAT, invalid, "the format {format} is unknown");
-    let stated: HashSet<_> = statement.claims.iter().map(|claim| (&claim.id, claim.role)).collect();
-    ensure!(stated.len() == statement.claims.len(), invalid, "two claims have the same id and role");
-    ensure!(proof.remarks.iter().all(|own| own.role == Role::Diagnosis), invalid, "a remark is not a diagnosis");
-    if proof.verdicts.is_empty() {
-        return Ok(Vec::new());
+/// A claim with every formula evaluated.
+pub struct Posed<'a> {
+    claim: Claim,
+    session: Shared<'a>,
+    problem: Problem,
+}
+
+impl<'a> Kernel<'a> {
+    pub fn new(statement: &'a Statement, deadline: Deadline) -> Self {
+        Self { statement, deadline, worlds: BTreeMap::new(), library: None }
     }
-    let mut unjudged: Vec<_> = statement.claims.iter().chain(&proof.remarks).map(Some).collect();
-    let mut session = Session::new(statement, Ring::default())?;
-    session.found = proof.found.clone();
-    session.take_hints(&proof.hints).during("the hints")?;
-    for entry @ Entry { claim: number, .. } in &proof.verdicts {
-        let claim = unjudged.get_mut(*number).and_then(Option::take);
-        let claim = claim.ok_or_else(|| Fault::unproved(format!("claim {number} is unknown or judged twice")))?;
-        let judged = session.pose(claim).and_then(|problem| Ok((session.rule(&problem, entry)?, problem)));
-        let (ruling, problem) = judged.during(format_args!("claim {:?}", claim.id))?;
-        note(&mut session, &problem, entry, ruling);
+
+    /// Evaluates a claim from the statement's data and the theories, with these hints.
+    pub fn pose(&mut self, claim: &Claim, setting: &Setting) -> Result<Posed<'a>> {
+        if !self.worlds.contains_key(&claim.variant) {
+            let world = World::new(self.statement, &anholon_theories::BUILT_IN, claim.variant.as_deref())?;
+            self.worlds.insert(claim.variant.clone(), world);
+        }
+        let start = || {
+            let mut ring = Ring::default();
+            ring.meter.deadline = self.deadline.clone();
+            Session::new(self.worlds[&claim.variant].clone(), ring).map(|session| Rc::new(RefCell::new(session)))
+        };
+        let kept = self.library.take().filter(|own| !setting.restart && own.borrow().world.variant == claim.variant);
+        let library = self.library.insert(kept.map_or_else(start, Ok)?).clone();
+        library.borrow_mut().take_hints(&setting.shared).during("the hints")?;
+        let mut session = library.clone();
+        if let Some(hints) = &setting.own {
+            session = start()?;
+            session.borrow_mut().take_hints(hints).during("the hints")?;
+            session.borrow_mut().library = Some((library, Import::default()));
+        }
+        let problem = session.borrow_mut().pose(claim)?;
+        Ok(Posed { claim: claim.clone(), session, problem })
     }
-    Ok(session.used.into_values().map(Into::into).collect())
+}
+
+impl<'a> Posed<'a> {
+    /// A copy of what must be shown, and of the ring that it is in, to search with.
+    pub fn goal(&self) -> (Session<'a>, Problem) {
+        (self.session.borrow().copy(), self.problem.clone())
+    }
+
+    /// The theorem, if the entry proves its verdict.
+    pub fn judge(self, entry: &Entry) -> Result<Theorem> {
+        let session = &mut *self.session.borrow_mut();
+        session.take_hints(&Hints { factors: entry.factors.clone(), ..Hints::default() }).during("the hints")?;
+        let ruling = Judge(session).rule(&self.problem, entry)?;
+        Ok(Theorem::new(self.claim, session, &self.problem, entry, ruling))
+    }
 }

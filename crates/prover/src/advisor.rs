@@ -4,9 +4,8 @@ use anholon_algebra::{self as algebra, Budget, Integer, Var};
 use anholon_ring::Advisor;
 use anholon_ring::integer::Int;
 use anholon_ring::poly::{Gen, Monomial, Poly};
+use anholon_scout::render::Render;
 use anholon_statement::limits::Deadline;
-
-use crate::render::Render;
 
 pub const ADVISOR: Advisor =
     Advisor { divisors: advise, describe: |ring, poly, signs| ring.render_condition(poly, signs).to_string() };

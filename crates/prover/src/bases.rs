@@ -1,17 +1,21 @@
 //! Choosing the angles and the exponents of which all the others are integer combinations.
 
-use anholon_kernel::eval::{Env, Session};
-use anholon_kernel::rules::facts::attempt;
+use std::rc::Rc;
+
+use anholon_logic::eval::{Env, Session};
+use anholon_logic::world::World;
 use anholon_ring::integer::Int;
 use anholon_ring::{Generator, PARTS_OF_PI, Ring, Scalar};
+use anholon_scout::render::Render;
 use anholon_statement::certificate::Hints;
 use anholon_statement::expr::Expr;
 use anholon_statement::fault::Result;
-use anholon_statement::limits::ANGLE_MULTIPLE;
-use anholon_statement::statement::{Assertion, Statement};
+use anholon_statement::fault::attempt;
+use anholon_statement::limits::{ANGLE_MULTIPLE, Deadline};
+use anholon_statement::statement::{Assertion, Claim};
 
-use super::frame;
-use crate::render::Render;
+use crate::plan::Reach;
+use crate::{frame, scouting};
 
 /// More distinct arguments than this are left to the ring, which splits them term by term.
 const MOST_ARGUMENTS: usize = 200;
@@ -19,7 +23,7 @@ const MOST_ARGUMENTS: usize = 200;
 /// The rounds in which the checker reads the units.
 const NESTED_UNITS: usize = 3;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Arguments {
     angles: Vec<Expr>,
     exponents: Vec<Expr>,
@@ -32,6 +36,20 @@ fn keep(all: &mut Vec<Expr>, argument: &Expr) {
 }
 
 impl Arguments {
+    /// The earlier formulas' angles are the ones kept.
+    pub fn of(formulas: &[&Expr]) -> Self {
+        let mut all = Self::default();
+        formulas.iter().for_each(|formula| all.collect(formula));
+        all
+    }
+
+    pub fn and(&self, others: &Self) -> Self {
+        let mut all = self.clone();
+        others.angles.iter().for_each(|angle| keep(&mut all.angles, angle));
+        others.exponents.iter().for_each(|exponent| keep(&mut all.exponents, exponent));
+        all
+    }
+
     pub fn is_empty(&self) -> bool {
         self.angles.is_empty() && self.exponents.is_empty()
     }
@@ -99,49 +117,35 @@ fn is_half_integer(formula: &Expr) -> bool {
     }
 }
 
-/// The system's formulas come first, so that its angles are the ones kept.
-fn formulas(statement: &Statement) -> Vec<&Expr> {
-    let mut all: Vec<_> = statement.system.values().chain(&statement.symbols.assume).chain(&statement.define).collect();
-    for variant in statement.variants.values() {
-        all.extend(variant.system.values().chain(&variant.define).chain(&variant.quantities));
-    }
-    for claim in &statement.claims {
-        match &claim.asserts {
-            Assertion::Equal { quantity, printed, .. } => all.extend([quantity, printed]),
-            Assertion::Holds(property) => all.push(property),
-        }
-        all.extend(claim.restrictions.iter().chain(&claim.given));
-    }
-    all
-}
-
-/// A new session on the same statement, with the same deadline.
-pub fn scratch<'a>(session: &Session<'a>) -> Result<Session<'a>> {
-    let mut ring = Ring::default();
-    (ring.advisor, ring.meter.deadline) = (session.ring.advisor, session.ring.meter.deadline.clone());
-    Session::new(session.statement, ring)
-}
-
 /// A basis of bare symbols is left out, since the ring takes each symbol as a unit by itself.
-pub fn hints(ring: &Ring, angles: &[Scalar], exponents: &[Scalar]) -> Hints {
+fn hints(ring: &Ring, angles: &[Scalar], exponents: &[Scalar]) -> Hints {
     let [angles, exponents] = [angles, exponents].map(|all| {
         let needed = all.iter().any(|unit| unit.as_generator().is_none());
         all.iter().filter(|_| needed).map(|unit| ring.render(unit)).collect()
     });
-    Hints { angles, exponents, factors: Vec::new() }
+    Hints { angles, exponents, ..Hints::default() }
 }
 
 /// The choice is made in a session of its own, so that no sine is left over from before it.
-pub fn choose(session: &mut Session, also: &Arguments) -> Result<()> {
-    let hints = bases(&mut scratch(session)?, also)?;
-    session.take_hints(&hints)
+pub fn choose(world: &Rc<World>, arguments: &Arguments, deadline: &Deadline) -> Result<Hints> {
+    if arguments.is_empty() {
+        return Ok(Hints::default());
+    }
+    bases(&mut scouting::session(world, &Hints::default(), deadline)?, arguments.clone())
 }
 
-fn bases(session: &mut Session, also: &Arguments) -> Result<Hints> {
-    let mut arguments = also.clone();
-    formulas(session.statement).into_iter().for_each(|formula| arguments.collect(formula));
+/// A session with the units of all that these formulas and the system use.
+pub fn session_for<'a>(world: &Rc<World<'a>>, formula: &Expr, deadline: &Deadline) -> Result<Session<'a>> {
+    let claim = Claim { on: Some(String::new()), ..crate::value::claim(Assertion::Holds(formula.clone())) };
+    let Reach { shared, own, .. } = Reach::of(world, &claim);
+    let mut session =
+        scouting::session(world, &choose(world, &Arguments::of(&[shared, own].concat()), deadline)?, deadline)?;
+    session.enter().map(|_| session)
+}
+
+fn bases(session: &mut Session, arguments: Arguments) -> Result<Hints> {
     // A fault here is met again in the claim that it belongs to.
-    session.enter(None).ok();
+    session.enter().ok();
     // An argument with a sine or an exponential in it is written in the units of the round before.
     for _ in 0..if arguments.are_nested() { NESTED_UNITS } else { 1 } {
         let [angles, exponents] = [&arguments.angles, &arguments.exponents].map(|all| {

@@ -2,14 +2,13 @@
 //!
 //! Once every factor of a radicand has a sign, the ring gives it a root of its own, and √(ab) meets √a·√b.
 
-use anholon_kernel::eval::Session;
-use anholon_kernel::rules::facts::Facts;
+use anholon_logic::eval::Session;
+use anholon_logic::facts::Facts;
 use anholon_ring::poly::{Gen, Poly};
 use anholon_ring::{Condition, Generator, Ring, Scalar, Signs};
+use anholon_scout::render::Render;
 use anholon_statement::certificate::{Derivation, Step};
 use anholon_statement::fault::Result;
-
-use crate::render::Render;
 
 /// The most cases in one proof.
 const CASES: usize = 400;

@@ -1,12 +1,12 @@
 //! Deciding claims that are made of equalities.
 
-use anholon_kernel::eval::Session;
-use anholon_kernel::rules::facts::attempt;
-use anholon_kernel::rules::problem::{Equalities, Equation, Problem};
+use anholon_logic::eval::Session;
+use anholon_logic::problem::{Equalities, Equation, Problem};
 use anholon_ring::Scalar;
 use anholon_statement::certificate::Truth;
 use anholon_statement::certificate::{Derivation, Entry, Evidence, Point};
 use anholon_statement::expr::Expr;
+use anholon_statement::fault::attempt;
 use anholon_statement::fault::{Fault, Result};
 
 use super::pretty::Factorings;
@@ -22,15 +22,7 @@ enum Finding {
 /// A verified value of more than `shown` terms is left out.
 pub fn decide(session: &mut Session, problem: &Problem, all: &Equalities, hint: &Point, shown: usize) -> Result<Entry> {
     let point = witness::required(session, problem, hint)?;
-    let entry = |verdict, evidence| Entry {
-        claim: 0,
-        verdict,
-        point,
-        conditions: Vec::new(),
-        prelude: Vec::new(),
-        sets: Vec::new(),
-        evidence,
-    };
+    let entry = |verdict, evidence| Entry::new(verdict, point, evidence);
     if all.regular.iter().any(Scalar::is_zero) && !all.sufficient {
         return Ok(entry(Truth::Refuted, Evidence::Point));
     }

@@ -1,5 +1,5 @@
-//! The untrusted search for proofs. It drives a scratch session of the checker's evaluator, and notes the
-//! hints with which a replay from nothing goes the same way.
+//! The untrusted search for proofs. It scouts each claim in sessions of its own for the hints that its evaluation
+//! needs, has the kernel pose it with those, searches in a copy of the goal, and has the kernel judge what it finds.
 
 mod advisor;
 mod bases;
@@ -7,192 +7,96 @@ mod branches;
 pub mod diagnosis;
 mod equalities;
 mod frame;
+mod plan;
 mod powers;
 mod pretty;
 pub mod primitive;
-mod render;
 pub mod rewrite;
+mod scouting;
 mod sets;
 pub mod value;
 mod witness;
+mod worker;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anholon_kernel::eval::Session;
-use anholon_kernel::judgement::Judgement;
-use anholon_kernel::rules::problem::{Goal, Problem};
-use anholon_ring::Ring;
-use anholon_statement::certificate::{Certificate, Entry, FORMAT, Hints, Point, Proof};
-use anholon_statement::fault::{Fault, FaultKind, Result};
-use anholon_statement::limits::Deadline;
-use anholon_statement::statement::{Claim, Statement};
+use anholon_kernel::Theorem;
+use anholon_statement::prelude::*;
 
-use crate::render::Render;
-use bases::Arguments;
-use diagnosis::Explanations;
+use crate::diagnosis::Cause;
+use crate::plan::Batch;
+use crate::worker::{Decided, Worker};
 
-#[derive(Clone)]
 pub struct Options<'a> {
     pub deadline: Deadline,
     /// For each claim, a point to try first. It may give only some of the symbols and functions.
     pub witnesses: &'a [Point],
     /// Called after each claim.
     pub progress: &'a (dyn Fn() + Sync),
+    /// The outcome is the same for any number.
+    pub threads: usize,
 }
 
+/// What became of the claims of a statement, by position.
 pub struct Outcome {
     pub certificate: Certificate,
-    /// Why each claim with no verdict has none.
+    pub theorems: BTreeMap<usize, Theorem>,
+    /// Why each other claim has none.
     pub failures: BTreeMap<usize, Fault>,
-    pub explanations: Explanations,
+    /// Those of them whose proof the kernel rejected, which is a bug.
+    pub rejected: BTreeSet<usize>,
+    /// What probably happened to a refuted value, and the identity that says so.
+    pub causes: BTreeMap<usize, (Cause, Theorem)>,
+    /// The refuted formulas in symbols alone, for plots.
+    pub printed_values: BTreeMap<usize, Expr>,
 }
 
-/// A session, and what has been proved in it.
-struct Prover<'a> {
-    session: Session<'a>,
-    verdicts: Vec<Entry>,
-    /// Arguments of sines and exponentials that were met in a claim left undecided.
-    unrelated: Arguments,
+fn certificate(statement: Statement, proof: Proof) -> Certificate {
+    Certificate { format: FORMAT, theories: anholon_theories::VERSION, statement, proof }
+}
+
+/// Works on the batches in parallel, and gives the results in their order.
+fn share_out(statement: &Statement, batches: &[Batch], options: &Options) -> Vec<Decided> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let taken = numbers.map_while(|number| Some((number, batches.get(number)?)));
+        taken
+            .map(|(number, batch)| (number, Worker::new(statement, batch, &options.deadline).run(options)))
+            .collect::<Vec<_>>()
+    };
+    let mut done = std::thread::scope(|scope| {
+        let start = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
+        let helpers: Vec<_> = (1..options.threads.min(batches.len())).filter_map(start).collect();
+        let mut done = work();
+        for helper in helpers {
+            done.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        done
+    });
+    done.sort_by_key(|own| own.0);
+    done.into_iter().map(|own| own.1).collect()
 }
 
 pub fn prove(statement: &Statement, options: &Options) -> Outcome {
-    let (first, unrelated) =
-        attempt(statement, options, Prover::new(statement, options.deadline.clone(), &Arguments::default()));
-    if unrelated.is_empty() {
-        return first;
-    }
-    // An argument that appears only after a substitution may be related to the others.
-    let prover = Prover::new(statement, options.deadline.clone(), &unrelated);
-    let (second, _) = attempt(statement, &Options { progress: &|| {}, ..options.clone() }, prover);
-    if second.failures.len() < first.failures.len() { second } else { first }
-}
-
-/// A search learns its factors one by one, and a replay has them all at once, so the two may split a radicand
-/// differently. This search starts as a replay with these hints would.
-pub fn prove_again(statement: &Statement, options: &Options, hints: &Hints) -> Outcome {
-    let prover = Prover::knowing(statement, options.deadline.clone(), hints);
-    attempt(statement, &Options { progress: &|| {}, ..options.clone() }, prover).0
-}
-
-fn attempt(statement: &Statement, options: &Options, prover: Result<Prover>) -> (Outcome, Arguments) {
-    let mut prover = match prover {
-        Ok(prover) => prover,
-        Err(fault) => {
-            let certificate = Certificate { format: FORMAT, statement: statement.clone(), proof: Proof::default() };
-            let failures = (0..statement.claims.len()).map(|position| (position, fault.clone())).collect();
-            return (Outcome { certificate, failures, explanations: Explanations::default() }, Arguments::default());
+    let (theorems, failures, rejected, causes, printed_values) = Default::default();
+    let certificate = certificate(statement.clone(), Proof::default());
+    let mut all = Outcome { certificate, theorems, failures, rejected, causes, printed_values };
+    for decided in share_out(statement, &plan::batches(statement, &options.deadline), options) {
+        let proof = &mut all.certificate.proof;
+        for (position, entry, theorem) in decided.proved {
+            proof.verdicts.push(Entry { claim: position, ..entry });
+            all.theorems.insert(position, theorem);
         }
-    };
-    let (mut judgements, mut failures, nowhere) = (Vec::new(), BTreeMap::new(), Point::new());
-    for (position, claim) in statement.claims.iter().enumerate() {
-        match prover.decide(position, claim, options.witnesses.get(position).unwrap_or(&nowhere)) {
-            Ok(judgement) => judgements.push((position, judgement)),
-            Err(fault) => _ = failures.insert(position, fault),
+        for (position, cause, entry, theorem) in decided.diagnosed {
+            proof.verdicts.push(Entry { claim: statement.claims.len() + proof.remarks.len(), ..entry });
+            proof.remarks.push(theorem.claim.clone());
+            all.causes.insert(position, (cause, theorem));
         }
-        (options.progress)();
+        all.failures.extend(decided.failures);
+        all.rejected.extend(decided.rejected);
+        all.printed_values.extend(decided.printed_values);
     }
-    let unrelated = std::mem::take(&mut prover.unrelated);
-    let (remarks, explanations) = prover.explain(&judgements, options.witnesses);
-    let mut certificate = prover.finish();
-    certificate.proof.remarks = remarks;
-    (Outcome { certificate, failures, explanations }, unrelated)
-}
-
-/// A verified claim's value is left out of the certificate past this many terms.
-const SHOWN_TERMS: usize = 1_500;
-/// Derivatives of arbitrary functions are long to write, and nobody reads a theorem's two sides.
-const SHOWN_THEOREM_TERMS: usize = 60;
-
-impl<'a> Prover<'a> {
-    fn new(statement: &'a Statement, deadline: Deadline, also: &Arguments) -> Result<Self> {
-        let mut session = Session::new(statement, advised_ring(deadline))?;
-        bases::choose(&mut session, also)?;
-        Ok(Self::starting(session))
-    }
-
-    /// The hints are read with no advice, as a replay reads them.
-    fn knowing(statement: &'a Statement, deadline: Deadline, hints: &Hints) -> Result<Self> {
-        let mut session = Session::new(statement, Ring::default())?;
-        session.take_hints(hints)?;
-        session.ring.advice = session.proof_scalars(&hints.factors)?.into_iter().map(|own| own.numerator).collect();
-        advise(&mut session.ring, deadline);
-        Ok(Self::starting(session))
-    }
-
-    fn starting(session: Session<'a>) -> Self {
-        Self { session, verdicts: Vec::new(), unrelated: Arguments::default() }
-    }
-
-    /// Does the work again after finding each field of the frame that it turns out to need.
-    fn with_frame<T>(&mut self, claim: &Claim, work: impl Fn(&mut Session<'a>) -> Result<T>) -> Result<T> {
-        loop {
-            self.session.wants_frame = false;
-            match work(&mut self.session) {
-                Err(_) if self.session.wants_frame => {
-                    self.session.enter(claim.variant.as_deref())?;
-                    frame::extend(&mut self.session)?;
-                }
-                result => return result,
-            }
-        }
-    }
-
-    fn pose(&mut self, claim: &Claim) -> Result<Problem> {
-        self.with_frame(claim, |session| session.pose(claim))
-    }
-
-    fn decide(&mut self, position: usize, claim: &Claim, witness: &Point) -> Result<Judgement> {
-        let problem = self.pose(claim)?;
-        let shown = if self.session.ring.functions.is_empty() { SHOWN_TERMS } else { SHOWN_THEOREM_TERMS };
-        let settled = self.settle(position, &problem, witness, shown);
-        if let (Err(Fault { kind: FaultKind::Unproved, .. }), Goal::Equal(all)) = (&settled, &problem.goal) {
-            self.unrelated.note(&self.session.ring, all.equations.iter().map(|equation| &equation.gap));
-        }
-        settled
-    }
-
-    /// An entry is kept only if the checker's rules accept it here, which also collects the hints they need.
-    fn settle(&mut self, position: usize, problem: &Problem, witness: &Point, shown: usize) -> Result<Judgement> {
-        let entry = Entry { claim: position, ..search(&mut self.session, problem, witness, shown)? };
-        let judgement = self.session.judge(problem, &entry).map_err(|fault| match fault.kind {
-            FaultKind::Limit => fault,
-            _ => Fault::unproved(format!("the proof that was found is not accepted: {fault}")),
-        })?;
-        self.verdicts.push(entry);
-        Ok(judgement)
-    }
-
-    fn finish(self) -> Certificate {
-        let Session { ring, statement, found, .. } = self.session;
-        let proof = Proof { hints: hints(&ring), found, remarks: Vec::new(), verdicts: self.verdicts };
-        Certificate { format: FORMAT, statement: statement.clone(), proof }
-    }
-}
-
-/// A ring that has the prover's advice on factors.
-pub fn advised_ring(deadline: Deadline) -> Ring {
-    let mut ring = Ring::default();
-    advise(&mut ring, deadline);
-    ring
-}
-
-fn advise(ring: &mut Ring, deadline: Deadline) {
-    (ring.advisor, ring.meter.deadline) = (Some(advisor::ADVISOR), deadline);
-}
-
-/// The hints with which a replay goes as the work in this ring went.
-pub fn hints(ring: &Ring) -> Hints {
-    let [angles, exponents] = [&ring.angles, &ring.exponents].map(|all| all.iter().map(|x| ring.render(x)).collect());
-    let mut seen = rustc_hash::FxHashSet::default();
-    let advice = ring.advice.iter().filter(|poly| seen.insert(poly.primitive()));
-    Hints { angles, exponents, factors: advice.map(|poly| ring.render_poly(poly)).collect() }
-}
-
-/// A verified value of more than `shown` terms is left out.
-fn search(session: &mut Session, problem: &Problem, witness: &Point, shown: usize) -> Result<Entry> {
-    let entry = match &problem.goal {
-        Goal::Equal(all) => equalities::decide(session, problem, all, witness, shown),
-        _ => sets::decide(session, problem, witness),
-    }?;
-    Ok(Entry { conditions: pretty::conditions(&mut session.ring, problem)?, ..entry })
+    all
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use anholon_kernel::rules::problem::Problem;
+use anholon_logic::problem::Problem;
 use anholon_ring::integer::Int;
 use anholon_ring::poly::{Gen, Monomial, Poly};
 use anholon_ring::{Condition, Generator, Ring, Scalar, Signs};
+use anholon_scout::render::Render;
 use anholon_statement::expr::Expr;
 use anholon_statement::fault::Result;
 use anholon_statement::parse::gather;
@@ -13,7 +14,6 @@ use rustc_hash::FxHashMap;
 
 use super::advisor::factors;
 use super::powers;
-use crate::render::Render;
 
 /// A longer numerator is not factored.
 const FACTORED_TERMS: usize = 2_000;

@@ -1,7 +1,7 @@
 //! The outline that the HTML, LaTeX and Markdown reports share: errors with their consequences, then
 //! the conclusions, then what is left open.
 
-use anholon_kernel::judgement::Component;
+use anholon_kernel::Component;
 use anholon_prover::rewrite::entries;
 use anholon_read::audit::Verdict;
 use anholon_statement::expr::Expr;

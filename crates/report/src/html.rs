@@ -190,7 +190,7 @@ impl<'a> Builder<'a> {
             tensors: tensors(file),
             others: cards(&file.claims.iter().filter(is_other).collect::<Vec<_>>()),
             setting: self.setting(),
-            definitions: own_definitions.chain(file.definitions.iter().cloned()).collect(),
+            definitions: own_definitions.chain(file.definitions().into_iter().map(String::from)).collect(),
         }
     }
 

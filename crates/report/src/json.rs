@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anholon_kernel::judgement;
 use anholon_read::audit::{Diagnostic, Verdict};
 use anholon_statement::certificate::Point;
 use anholon_statement::expr::Expr;
@@ -121,6 +120,8 @@ struct Counterexample<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     computed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    difference: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
 }
 
@@ -231,7 +232,7 @@ fn claim<'a>(file: &FileReport, claim: &'a ClaimReport) -> Claim<'a> {
     }
 }
 
-fn component<'a>(claim: &str, component: &'a judgement::Component) -> Component<'a> {
+fn component<'a>(claim: &str, component: &'a anholon_kernel::Component) -> Component<'a> {
     let indices = component.index.iter().map(i64::to_string);
     Component {
         id: joined([claim.to_owned()].into_iter().chain(component.part.clone()).chain(indices), "."),
@@ -241,7 +242,8 @@ fn component<'a>(claim: &str, component: &'a judgement::Component) -> Component<
     }
 }
 
-fn counterexample(example: &judgement::Counterexample) -> Counterexample<'_> {
+fn counterexample(example: &anholon_kernel::Counterexample) -> Counterexample<'_> {
     let (printed, computed) = example.values.map(super::model::decimals).unzip();
-    Counterexample { point: &example.point, printed, computed, reason: example.reason.as_deref() }
+    let difference = example.values.and_then(super::model::small_difference);
+    Counterexample { point: &example.point, printed, computed, difference, reason: example.reason.as_deref() }
 }

@@ -70,7 +70,8 @@ impl Findings<'_> {
             Some(false) => Status::Unexpected,
             Some(true) => Status::Expected,
         };
-        self.failures.iter().map(|file| file.status).fold(of_claims, Status::max)
+        let bugs = self.files.iter().filter(|file| file.has_bug).map(|_| Status::Bug);
+        self.failures.iter().map(|file| file.status).chain(bugs).fold(of_claims, Status::max)
     }
 
     pub fn render(&self, format: Format, style: text::Style) -> String {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anholon_kernel::judgement::{Component, Counterexample, Judgement};
+use anholon_kernel::{Component, Counterexample, Judgement, Theorem, Values};
 use anholon_prover::diagnosis::Cause;
 use anholon_read::audit::{Audit, Diagnostic, Verdict};
 use anholon_statement::certificate::Certificate;
@@ -22,8 +22,8 @@ pub struct FileReport {
     pub source: Source,
     pub audit: Audit,
     pub claims: Vec<ClaimReport>,
-    /// The theories' definitions that the verdicts used.
-    pub definitions: Vec<String>,
+    /// The kernel rejected one of the prover's proofs.
+    pub has_bug: bool,
     pub certificate: Certificate,
     /// The findings on each `[[part]]`.
     pub parts: Vec<FileReport>,
@@ -69,10 +69,10 @@ pub struct ClaimReport {
     pub printed_value: Option<Expr>,
 }
 
-/// Only a `Judgement`, which only the checker makes, is shown as verified or refuted.
+/// Only a `Theorem`, which only the kernel makes, is shown as verified or refuted.
 #[derive(Debug)]
 pub enum Finding {
-    Judged(Box<Judgement>),
+    Judged(Box<Theorem>),
     Undecided(Diagnostic),
     Invalid(Diagnostic),
     Unchecked(String),
@@ -227,6 +227,8 @@ impl ClaimReport {
         let mut facts = Vec::new();
         facts.extend(self.variant.iter().map(|name| ("in variant", Prose::default().code(name))));
         facts.extend(self.dimensions.map(|dimensions| ("dimensions", Prose::new(dimensions.to_string()))));
+        let spaces = self.finding.judgement().into_iter().flat_map(|own| &own.spaces);
+        facts.extend(spaces.map(|space| ("on", Prose::new(format!("the {}", space.replace('_', " "))))));
         for (label, formulas) in
             [("where", &self.restrictions[..]), ("given", &self.given), ("conditions", self.conditions())]
         {
@@ -248,9 +250,24 @@ impl FileReport {
         self.audit.title.as_deref().unwrap_or(&self.source.name)
     }
 
+    fn judgements(&self) -> impl Iterator<Item = &Judgement> {
+        let findings = self.claims.iter().flat_map(|claim| {
+            let (inherited, corrected) =
+                (claim.given_printed.iter().map(|own| &own.1), claim.correction.iter().map(|own| &own.finding));
+            inherited.chain(corrected).chain([&claim.finding])
+        });
+        findings.filter_map(Finding::judgement)
+    }
+
+    /// The theories' definitions that the verdicts used.
+    pub fn definitions(&self) -> std::collections::BTreeSet<&'static str> {
+        self.judgements().flat_map(|own| own.definitions.iter().copied()).collect()
+    }
+
     /// The frame fields that the file left to be found, in its base system.
     pub fn found_frame(&self) -> &[Expr] {
-        self.certificate.proof.found.get("").map_or(&[], |found| &found.frame)
+        let frames = self.judgements().filter(|own| own.claim.variant.is_none()).map(|own| &own.found_frame[..]);
+        frames.max_by_key(|frame| frame.len()).unwrap_or_default()
     }
 }
 
@@ -278,15 +295,22 @@ pub fn witness(example: &Counterexample) -> Prose {
     let point: Vec<Expr> =
         example.point.iter().map(|(name, value)| Expr::relation(Equal, Expr::name(name), value.clone())).collect();
     let place = if point.is_empty() { Prose::default() } else { Prose::new("at ").formulas(&point) };
-    match example.values.map(decimals) {
-        Some((printed, computed)) if point.is_empty() => Prose::new(format!("printed {printed}, computed {computed}")),
-        Some((printed, computed)) => place.text(format!(": printed {printed}, computed {computed}")),
-        None => place,
-    }
+    let Some(values) = example.values else { return place };
+    let (printed, computed) = decimals(values);
+    let gap = small_difference(values).map(|gap| format!(", computed minus printed {gap}")).unwrap_or_default();
+    place.text(format!("{}printed {printed}, computed {computed}{gap}", if point.is_empty() { "" } else { ": " }))
+}
+
+/// The difference, if the decimals of the two sides do not show it.
+pub fn small_difference(values: Values) -> Option<String> {
+    let (printed, computed) = decimals(values);
+    let is_lost = values.difference == 0.0;
+    (printed == computed)
+        .then(|| if is_lost { "not 0, and below 1e-300 in size".into() } else { format!("{:.3e}", values.difference) })
 }
 
 /// Two numbers with four digits, or with as many more as tell them apart.
-pub fn decimals((a, b): (f64, f64)) -> (String, String) {
+pub fn decimals(Values { printed: a, computed: b, .. }: Values) -> (String, String) {
     let rounded = |x: f64, digits: usize| {
         let x: f64 = format!("{x:.*e}", digits - 1).parse().unwrap_or(x);
         if x == 0.0 || (1e-6..1e12).contains(&x.abs()) { x.to_string() } else { format!("{x:e}") }

@@ -1,8 +1,8 @@
 //! The result of `compute`, in its three formats.
 
-use anholon_kernel::judgement::Judgement;
+use anholon_kernel::{Judgement, Theorem};
 use anholon_read::audit::Audit;
-use anholon_statement::certificate::{Certificate, Found};
+use anholon_statement::certificate::Certificate;
 use anholon_statement::expr::Expr;
 use serde::Serialize;
 
@@ -16,8 +16,8 @@ pub struct Value {
     pub computed: Expr,
     /// The value is a union of zero sets, not an array.
     pub is_set: bool,
-    pub judgement: Judgement,
-    pub found: Found,
+    pub judgement: Theorem,
+    pub found: Vec<Expr>,
     pub audit: Audit,
     pub certificate: Certificate,
 }
@@ -72,6 +72,7 @@ impl Value {
     pub(crate) fn remarks(&self) -> Vec<String> {
         let mut lines = Vec::new();
         lines.extend(self.is_set.then(|| "a union of pieces; on each, all the formulas of one list vanish".into()));
+        lines.extend(self.judgement.spaces.iter().map(|space| format!("on the {}", space.replace('_', " "))));
         let conditions = &self.judgement.conditions;
         lines.extend((!conditions.is_empty()).then(|| format!("where {}", joined(conditions, ", "))));
         lines.extend(self.judgement.lemmas.iter().map(|lemma| format!("on trust: {lemma}")));
@@ -80,13 +81,13 @@ impl Value {
 
     /// The whole frame, as an audit file writes it, if any of its fields were found.
     pub(crate) fn frame(&self) -> Vec<String> {
-        if self.found.frame.is_empty() {
+        if self.found.is_empty() {
             return Vec::new();
         }
         let given = self.audit.statement.system.get("frame").map(Expr::children).unwrap_or_default();
         let mut lines = vec!["frame = [".to_owned()];
         lines.extend(given.iter().map(|field| format!("  \"{field}\",")));
-        lines.extend(self.found.frame.iter().map(|field| format!("  \"{field}\",  # found")));
+        lines.extend(self.found.iter().map(|field| format!("  \"{field}\",  # found")));
         lines.push("]".into());
         lines
     }
@@ -94,7 +95,7 @@ impl Value {
     pub fn text(&self) -> String {
         let mut lines: Vec<String> = self.equations().iter().map(|(name, value)| format!("{name} = {value}")).collect();
         lines.extend(self.remarks().iter().map(|remark| format!("# {remark}")));
-        if !self.found.frame.is_empty() {
+        if !self.found.is_empty() {
             lines.push("\n# Components are in this frame. To keep it, paste it under [system].".into());
             lines.extend(self.frame());
         }
@@ -111,7 +112,7 @@ impl Value {
     }
 
     pub fn json(&self) -> String {
-        let Judgement { conditions, lemmas, .. } = &self.judgement;
+        let Judgement { conditions, lemmas, .. } = &*self.judgement;
         json::pretty(&Document {
             format: json::FORMAT,
             expression: &self.expression,
@@ -120,7 +121,7 @@ impl Value {
             components: self.components(),
             conditions,
             lemmas,
-            found_frame: &self.found.frame,
+            found_frame: &self.found,
         })
     }
 }

@@ -54,7 +54,9 @@ impl Ring {
             let rate = self.sum(&rates).and_then(|rate| self.uncancelled(&rate, &weight))?;
             terms.push(self.uncancelled(&rate, x)?);
         }
-        Ok(self.sum(&terms)?.under(&conditions))
+        let mut rate = self.sum(&terms)?.under(&conditions);
+        rate.conditions.marks |= if x.conditions.has_all(&rate.conditions) { 0 } else { NARROWED };
+        Ok(rate)
     }
 
     /// Appends the terms of the derivative of a polynomial, over the denominator of `below`.
@@ -121,7 +123,7 @@ impl Ring {
     }
 
     pub fn substitute_conditions(&mut self, conditions: &Conditions, map: &mut Substitution) -> Result<Conditions> {
-        let mut all = Conditions::default();
+        let mut all = Conditions::marked(conditions.marks);
         for condition in self.conditions_in(conditions).cloned().collect::<Vec<_>>() {
             let image = self.substitute_poly(&condition.poly, map)?;
             let same = (image == condition.poly.clone().into()).then(|| self.require(&condition.poly, condition.signs));

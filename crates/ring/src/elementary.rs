@@ -60,7 +60,10 @@ impl Ring {
         let power = match exponent.as_ratio().map(|(top, bottom)| (top.word().unwrap_or(i64::MAX), bottom)) {
             Some((top, Int::Word(1))) => self.power(base, top),
             Some((top, Int::Word(2))) => self.sqrt(base).and_then(|root| self.power(&root, top)),
-            _ => self.log(base).and_then(|log| self.product(&log, exponent)).and_then(|product| self.exp(&product)),
+            _ => {
+                let log = self.log(base)?.under(&Conditions::marked(NARROWED));
+                self.product(&log, exponent).and_then(|product| self.exp(&product))
+            }
         };
         Ok(power?.under(&exponent.conditions))
     }
@@ -132,12 +135,16 @@ impl Ring {
         let (powers, negative) = self.prime_powers(x)?;
         let mut total = Scalar::from(1).under(&x.conditions);
         let mut rest = Poly::constant(Int::Word(if negative && n == 1 { -1 } else { 1 }));
+        let mut may_vanish = false;
         for (p, exponent) in powers {
-            if exponent > 0 && self.sign(&p)? == Signs::ZERO {
+            let signs = if exponent > 0 { self.sign(&p)? } else { Signs::NON_ZERO };
+            if signs == Signs::ZERO {
                 return Ok(Scalar::from(0).under(&x.conditions).under(&self.require(&p, Signs::ZERO)?));
             }
             let (half, odd) = ((n * exponent).div_euclid(2), n * exponent % 2 != 0);
-            let size = match self.upright(&p)? {
+            let upright = self.upright(&p)?;
+            may_vanish |= !signs.within(Signs::NON_ZERO) && (upright.is_some() || !odd);
+            let size = match upright {
                 Some((size, flipped)) if odd => {
                     let root = self.intern(Generator::Root(size.numerator.clone()))?;
                     total = self.product(&total, &root.into())?;
@@ -157,6 +164,8 @@ impl Ring {
         if rest.as_constant() == Some(Int::ONE) {
             return Ok(total);
         }
+        // Where a factor that came out is 0, the root is 0 whatever the sign of the rest.
+        total.conditions.marks |= if may_vanish { NARROWED } else { 0 };
         let root = self.intern(Generator::Root(rest))?;
         self.product(&total, &root.into())
     }

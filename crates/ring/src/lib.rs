@@ -9,6 +9,7 @@ mod calculus;
 mod compare;
 mod elementary;
 mod factors;
+mod import;
 pub mod integer;
 pub mod interval;
 pub mod poly;
@@ -20,8 +21,9 @@ pub use self::angles::PARTS_OF_PI;
 pub use self::calculus::Substitution;
 pub use self::elementary::FUNCTIONS;
 pub use self::factors::{FactorId, Factored};
+pub use self::import::Import;
 pub use self::scalar::Scalar;
-pub use self::sign::{Condition, Conditions, Signs};
+pub use self::sign::{Condition, Conditions, Marks, NARROWED, Signs};
 use crate::prelude::*;
 
 mod prelude {

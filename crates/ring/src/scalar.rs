@@ -62,6 +62,12 @@ impl Scalar {
         self
     }
 
+    pub fn unmarked(&self, marks: Marks) -> Self {
+        let mut copy = self.clone();
+        copy.conditions.marks &= !marks;
+        copy
+    }
+
     /// Without its conditions, for where they are known or kept elsewhere.
     pub fn bare(&self) -> Self {
         Self { conditions: Conditions::default(), ..self.clone() }

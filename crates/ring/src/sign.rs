@@ -76,36 +76,55 @@ impl Condition {
     }
 }
 
+/// Bits that go wherever conditions do. The ring sets only the first.
+pub type Marks = u32;
+
+/// The formula may have a value at points where these conditions fail.
+pub const NARROWED: Marks = 1;
+
 /// A set of conditions, by their ascending numbers in the ring.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Conditions(Option<Rc<[usize]>>);
+pub struct Conditions {
+    numbers: Option<Rc<[usize]>>,
+    pub marks: Marks,
+}
 
 impl Conditions {
+    pub fn marked(marks: Marks) -> Self {
+        Self { numbers: None, marks }
+    }
+
     fn numbers(&self) -> &[usize] {
-        self.0.as_deref().unwrap_or_default()
+        self.numbers.as_deref().unwrap_or_default()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.numbers.is_none()
     }
 
     #[inline]
     pub fn covers(&self, other: &Self) -> bool {
+        other.marks & !self.marks == 0 && self.has_all(other)
+    }
+
+    #[inline]
+    pub(crate) fn has_all(&self, other: &Self) -> bool {
         let mut own = self.numbers().iter();
         std::ptr::eq(self.numbers(), other.numbers()) || other.numbers().iter().all(|number| own.any(|n| n == number))
     }
 
     #[inline]
     pub fn add(&mut self, other: &Self) {
-        if self.covers(other) {
+        self.marks |= other.marks;
+        if self.has_all(other) {
             return;
         }
-        if other.covers(self) {
-            *self = other.clone();
+        if other.has_all(self) {
+            self.numbers.clone_from(&other.numbers);
         } else {
             let mut all = [self.numbers(), other.numbers()].concat();
             ascending(&mut all);
-            self.0 = Some(all.into());
+            self.numbers = Some(all.into());
         }
     }
 
@@ -127,7 +146,10 @@ impl Ring {
         let condition = Condition::new(poly, signs);
         let actual = if self.unknowns_of(poly).is_empty() { self.constant_sign(poly)? } else { Signs::ANY };
         ensure!(!actual.and(signs).is_empty(), invalid, "defined nowhere: this needs {}", self.name(poly, signs));
-        Ok(Conditions((!actual.within(signs)).then(|| [self.conditions.insert_full(condition).0].into())))
+        Ok(Conditions {
+            numbers: (!actual.within(signs)).then(|| [self.conditions.insert_full(condition).0].into()),
+            marks: 0,
+        })
     }
 
     /// Conditions, with those of the scalar, that are equivalent to its having one of these signs.

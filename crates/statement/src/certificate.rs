@@ -2,7 +2,7 @@
 
 use crate::prelude::*;
 
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// A value for each symbol that matters, and for each arbitrary function a formula in its usual arguments.
 pub type Point = BTreeMap<String, Expr>;
@@ -15,6 +15,10 @@ pub type Derivation = Vec<Step>;
 
 /// Σ cofactor × known zero, the zeros numbered from 0 in the order in which they became known.
 pub type Combination = Vec<(usize, Expr)>;
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
 
 /// The parts of the file. An unknown key is an error.
 macro_rules! records {
@@ -29,6 +33,8 @@ pub(crate) use records;
 records! {
     pub struct Certificate {
         pub format: u32,
+        /// The version of the theories in whose terms the statement is.
+        pub theories: u32,
         pub statement: Statement,
         pub proof: Proof,
     }
@@ -36,33 +42,43 @@ records! {
     #[derive(Default)]
     #[serde(default)]
     pub struct Proof {
-        pub hints: Hints,
-        /// What the system left to be found, for the base system (key "") and for each variant.
-        pub found: BTreeMap<String, Found>,
         /// Claims of the prover's own, in the role `diagnosis`. They are numbered after the statement's.
         pub remarks: Vec<Claim>,
         /// A claim with no entry here has no verdict.
         pub verdicts: Vec<Entry>,
     }
 
-    /// Hints shape normal forms. A bad one can lose a proof, and cannot change a value.
+    /// What the evaluation of a claim needs from the proof. A bad hint can lose a proof, and cannot change a value.
     #[derive(Default)]
     #[serde(default)]
     pub struct Hints {
         /// The arguments of `sin` and `cos` are written as integer combinations of these.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
         pub angles: Vec<Expr>,
         /// Likewise for `exp`.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
         pub exponents: Vec<Expr>,
         /// Polynomials by which to try dividing a denominator, a radicand or the argument of a logarithm.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
         pub factors: Vec<Expr>,
+        /// The minors, fields and flows that the theories ask for, and then check.
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        pub found: BTreeMap<String, Expr>,
     }
 
-    /// The theories check these like the user's own.
+    /// Where a claim is evaluated. Successive claims of one variant take the values of definitions from one library.
     #[derive(Default)]
     #[serde(default)]
-    pub struct Found {
-        /// The fields that complete the frame.
-        pub frame: Vec<Expr>,
+    pub struct Setting {
+        /// This claim starts a new library.
+        #[serde(skip_serializing_if = "is_default")]
+        pub restart: bool,
+        /// What the library needs, besides what it has.
+        #[serde(skip_serializing_if = "is_default")]
+        pub shared: Hints,
+        /// The claim has a ring of its own, with these hints. If not, it uses the library's.
+        #[serde(skip_serializing_if = "is_default")]
+        pub own: Option<Hints>,
     }
 
     #[derive(Copy)]
@@ -75,6 +91,11 @@ records! {
         /// The claim's position, from 0.
         pub claim: usize,
         pub verdict: Truth,
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub setting: Setting,
+        /// Further hints for factors, which only the evidence needs.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub factors: Vec<Expr>,
         /// Where the hypotheses and conditions hold, so that the verdict is not vacuous. It is also the
         /// counterexample of every refutation but that by `components`.
         pub point: Point,
@@ -189,5 +210,13 @@ records! {
         Lie(usize),
         /// In a projection, chooses the values of the eliminated variables.
         Choose(Point),
+    }
+}
+
+impl Entry {
+    /// For the first claim, with no hints and no conditions.
+    pub fn new(verdict: Truth, point: Point, evidence: Evidence) -> Self {
+        let (claim, setting, factors, conditions, prelude, sets) = Default::default();
+        Self { claim, verdict, setting, factors, point, conditions, prelude, sets, evidence }
     }
 }

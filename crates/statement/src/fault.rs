@@ -55,6 +55,14 @@ impl Fault {
     }
 }
 
+/// `None` for any fault but a limit.
+pub fn attempt<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(fault) if fault.kind == FaultKind::Limit => Err(fault),
+        _ => Ok(result.ok()),
+    }
+}
+
 pub trait During {
     /// Prefixes a fault's message with the step that failed.
     fn during(self, step: impl fmt::Display) -> Self;

@@ -23,12 +23,8 @@ records! {
         pub coordinates: Vec<String>,
         pub parameters: Vec<String>,
         pub time: Option<String>,
-        /// The components of a vector of the distribution, in the frame.
-        pub velocities: Vec<String>,
-        /// The components of a vector of its complement.
-        pub adjoints: Vec<String>,
-        /// The fibre coordinates of T*TQ: every μ, then every μ̃.
-        pub covectors: Vec<String>,
+        /// Further variables, each list under the name by which a theory asks for it.
+        pub families: Vec<(String, Vec<String>)>,
         /// The variables, in order, along which the entries of a bare array point when it is a vector field.
         pub state: Vec<String>,
         /// Arbitrary smooth functions, each with its usual arguments: `f(x, y)`.
@@ -48,10 +44,13 @@ records! {
 
     pub struct Claim {
         pub id: String,
-        #[serde(default, skip_serializing_if = "Role::is_printed")]
+        #[serde(default, skip_serializing_if = "is_default")]
         pub role: Role,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub variant: Option<String>,
+        /// A space of the theories. The claim is about its states.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub on: Option<String>,
         pub asserts: Assertion,
         /// Relations that hold at the points considered. They are never differentiated.
         #[serde(default, rename = "where", skip_serializing_if = "Vec::is_empty")]
@@ -83,11 +82,5 @@ records! {
             except: Vec<Expr>,
         },
         Holds(Expr),
-    }
-}
-
-impl Role {
-    fn is_printed(&self) -> bool {
-        *self == Self::Printed
     }
 }

@@ -1,88 +1,149 @@
-//! The theories: definitions compiled in as text, so that no certificate can change them. They are trusted.
+//! The theories: typed definitions, compiled in as text so that no certificate can change them. They are trusted.
 
 mod definition;
+mod parse;
+#[cfg(test)]
+mod tests;
+mod types;
 
 use std::sync::{LazyLock, OnceLock};
 
-use anholon_statement::expr::Expr;
-use anholon_statement::parse::is_name;
+use anholon_statement::prelude::*;
 use rustc_hash::FxHashMap;
 
-pub use crate::definition::{Definition, Definitions, Scope, definitions};
+pub use crate::definition::*;
 
-const TEXTS: &[&str] = &[
-    include_str!("../elementary.def"),
-    include_str!("../core.def"),
-    include_str!("../riemann.def"),
-    include_str!("../frame.def"),
-    include_str!("../wagner.def"),
-    include_str!("../variational.def"),
-    include_str!("../equations.def"),
-    include_str!("../motion.def"),
-    include_str!("../inverse.def"),
-    include_str!("../extension.def"),
-];
+/// A certificate names this. It changes when the value or the conditions of a public definition do.
+pub const VERSION: u32 = 2;
+
+/// The name and the text of each file of `definitions/`.
+pub const MODULES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/modules.rs"));
 
 /// The operators that the evaluator gives to users. The theories define more.
 pub const OPERATORS: &[&str] = &[
     "pi", "sin", "cos", "exp", "log", "sqrt", "abs", "sign", "asin", "atan", "atan2", "diff", "subs", "sum", "table",
-    "det", "inverse", "lie", "partial", "size", "join", "if",
+    "det", "inverse", "lie", "size", "join", "if",
+];
+
+/// Those that it gives to the theories besides.
+const THEORY_OPERATORS: &[&str] = &[
+    "has",
+    "count",
+    "data",
+    "declared",
+    "variables",
+    "fields",
+    "basis_field",
+    "vector_field",
+    "components",
+    "reshape",
+    "minors",
+    "auxiliary",
+    "holds",
+    "restricts",
+    "found",
+    "largest_invariant",
 ];
 
 /// The properties that have rules of their own. The theories define more.
 pub const PROPERTIES: &[&str] =
     &["nonzero", "nowhere_zero", "invariant", "same_set", "largest_invariant", "projects_to"];
 
-/// A definition as it is written. It is parsed when it is first used.
+pub static BUILT_IN: LazyLock<Theories> = LazyLock::new(|| Theories::new(MODULES));
+
+/// A definition as it is written. It is read, and then checked, when it is first used.
 struct Entry {
+    module: &'static str,
     /// Its `##` lines.
     doc: &'static str,
     text: &'static str,
-    equation: OnceLock<Option<Expr>>,
-    definition: OnceLock<Option<Definition<'static>>>,
+    read: OnceLock<Result<Definition<'static>>>,
+    checked: OnceLock<Result<Definition<'static>>>,
 }
 
-/// A definition starts in the first column, after its documentation, and goes on in indented lines.
-fn entries() -> impl Iterator<Item = (&'static str, Entry)> {
-    TEXTS.iter().flat_map(|file| {
-        let (mut start, mut doc) = (0, 0..0);
-        let ends = file.match_indices('\n').map(|own| own.0).filter(|end| !file[end + 1..].starts_with(' '));
-        ends.filter_map(move |end| {
-            let (text, place) = (&file[start..end], std::mem::replace(&mut start, end + 1));
-            if text.starts_with("## ") {
-                doc = if doc.is_empty() { place..end } else { doc.start..end };
+impl Entry {
+    fn read(&self) -> Result<Definition<'static>> {
+        self.read.get_or_init(|| parse::definition(self.text, self.doc)).clone()
+    }
+}
+
+#[derive(Default)]
+pub struct Theories {
+    entries: FxHashMap<&'static str, Entry>,
+    /// In the order in which they are written.
+    names: Vec<&'static str>,
+    imports: FxHashMap<&'static str, &'static str>,
+    spaces: Vec<&'static str>,
+}
+
+impl Theories {
+    /// A definition starts in the first column, after its documentation, and goes on in indented lines.
+    pub fn new(modules: &[(&'static str, &'static str)]) -> Self {
+        let mut all = Self::default();
+        for &(module, file) in modules {
+            let (mut start, mut doc) = (0, 0..0);
+            for end in file.match_indices('\n').map(|own| own.0).filter(|end| !file[end + 1..].starts_with(' ')) {
+                let (text, place) = (&file[start..end], std::mem::replace(&mut start, end + 1));
+                if text.starts_with("## ") {
+                    doc = if doc.is_empty() { place..end } else { doc.start..end };
+                } else if let Some(imports) = text.strip_prefix("uses ") {
+                    all.imports.insert(module, imports);
+                } else if let Some(name) = text.split(['(', '[', ' ', '\n']).next().filter(|name| is_name(name)) {
+                    let (doc, read, checked) = (&file[std::mem::take(&mut doc)], OnceLock::new(), OnceLock::new());
+                    all.entries.insert(name, Entry { module, doc, text, read, checked });
+                    all.names.push(name);
+                    all.spaces.extend(text[name.len()..].starts_with("\n    space").then_some(name));
+                }
             }
-            let name = text.split(['(', '[', ' ']).next().filter(|name| is_name(name))?;
-            let (equation, definition) = Default::default();
-            Some((name, Entry { doc: &file[std::mem::take(&mut doc)], text, equation, definition }))
-        })
-    })
+        }
+        all
+    }
+
+    /// The definition of this name, or why it is malformed.
+    pub fn get(&self, name: &str) -> Option<&Result<Definition<'static>>> {
+        let entry = self.entries.get(name)?;
+        let check = || entry.read().and_then(|own| types::check(self, entry.module, own).map(|()| own));
+        Some(entry.checked.get_or_init(|| check().during(format_args!("the theory of `{name}`"))))
+    }
+
+    /// The names and the modules of all definitions.
+    pub fn names(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.names.iter().map(|name| (*name, self.entries[name].module))
+    }
+
+    pub fn module_of(&self, name: &str) -> Option<&'static str> {
+        self.entries.get(name).map(|entry| entry.module)
+    }
+
+    pub fn is_public(&self, name: &str) -> bool {
+        self.entries.get(name).is_some_and(|entry| !entry.doc.is_empty())
+    }
+
+    /// The names of the spaces.
+    pub fn spaces(&self) -> &[&'static str] {
+        &self.spaces
+    }
+
+    fn imports(&self, module: &str, other: &str) -> bool {
+        let mut direct = self.imports.get(module).into_iter().flat_map(|list| list.split(", "));
+        module == other || direct.any(|own| self.imports(own, other))
+    }
+
+    /// The definition, unchecked, if this module has it or imports it.
+    fn visible(&self, name: &str, module: &str) -> Option<Result<Definition<'static>>> {
+        self.entries.get(name).filter(|entry| self.imports(module, entry.module)).map(Entry::read)
+    }
 }
 
-static ENTRIES: LazyLock<FxHashMap<&str, Entry>> = LazyLock::new(|| entries().collect());
-
+/// A built-in definition.
 pub fn definition(name: &str) -> Option<&'static Definition<'static>> {
-    let Entry { doc, text, equation, definition } = ENTRIES.get(name)?;
-    let parsed = || Definition::new(equation.get_or_init(|| text.parse().ok()).as_ref()?, Scope::Theory).ok();
-    definition.get_or_init(|| parsed().map(|bare| Definition { doc, text, ..bare })).as_ref()
+    BUILT_IN.get(name)?.as_ref().ok()
 }
 
-/// The theories' public definitions, by name.
+/// The built-in public definitions, by name.
 pub fn quantities() -> Vec<&'static Definition<'static>> {
-    let public = ENTRIES.iter().filter(|entry| !entry.1.doc.is_empty());
-    let mut all: Vec<_> = public.filter_map(|entry| definition(entry.0)).collect();
+    let public = BUILT_IN.names().filter(|own| BUILT_IN.is_public(own.0));
+    let mut all: Vec<_> = public.filter_map(|own| definition(own.0)).collect();
     all.sort_by_key(|one| one.name);
     all
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn every_definition_parses_and_has_a_name_of_its_own() {
-        assert_eq!(super::entries().count(), super::ENTRIES.len());
-        assert!(super::TEXTS.iter().all(|text| text.ends_with('\n')));
-        for (name, entry) in super::entries() {
-            assert_eq!(super::definition(name).map(|own| own.name), Some(name), "{}", entry.text);
-        }
-    }
 }

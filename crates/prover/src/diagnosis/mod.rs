@@ -19,7 +19,6 @@ use anholon_statement::statement::{Assertion, Claim, Role, Statement};
 use crate::rewrite::{entries, replaced};
 use fingerprint::Fingerprints;
 use numeric::{Values, is_zero, same, size};
-pub use remarks::Explanations;
 use repair::negated;
 use variations::{Vocabulary, transposed};
 

@@ -29,6 +29,7 @@ fn causes(claims: &[(&str, &str)]) -> Vec<Option<Diagnosis>> {
             id: String::new(),
             role: Role::Printed,
             variant: None,
+            on: None,
             asserts,
             restrictions: vec![],
             given: vec![],

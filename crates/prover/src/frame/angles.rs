@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use anholon_kernel::eval::Session;
+use anholon_logic::eval::Session;
 use anholon_ring::poly::{Monomial, Poly};
 use anholon_ring::{Generator, Ring, Scalar};
 use anholon_statement::fault::Result;
@@ -104,7 +104,7 @@ fn dot_products(session: &mut Session) -> Result<Vec<Poly>> {
 /// Relative angles in place of the ring's, if they make the dot products shorter. They need not: constraints that are
 /// the components of a velocity turn with the system.
 pub fn relative(session: &mut Session) -> Result<Option<Vec<Scalar>>> {
-    if session.ring.angles.len() < 2 || !session.statement.system.contains_key("constraints") {
+    if session.ring.angles.len() < 2 || !session.world.statement.system.contains_key("constraints") {
         return Ok(None);
     }
     let before = dot_products(session)?;

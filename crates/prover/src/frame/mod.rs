@@ -3,10 +3,10 @@
 pub mod angles;
 mod span;
 
-use anholon_kernel::eval::value::Value;
-use anholon_kernel::eval::{Env, Session};
+use anholon_logic::eval::value::Value;
+use anholon_logic::eval::{Env, Session};
 use anholon_statement::expr::Expr;
-use anholon_statement::fault::{Result, ensure};
+use anholon_statement::fault::{Fault, Origin, Result, ensure};
 
 use self::span::{Row, Span};
 use super::bases;
@@ -42,8 +42,8 @@ fn independent(session: &mut Session, have: usize, candidates: Vec<Row>) -> Resu
     let mut annihilator = Span::whole(width(session));
     for field in &fields {
         if !annihilator.restrict(&mut session.ring, field)? {
-            return theory(session, r#"require(0 = 1, "the fields of the frame are dependent", frame)"#)
-                .map(|_| Vec::new());
+            return Err(Fault::invalid("the fields of the frame are dependent")
+                .arising_in(Origin::System("frame".into(), None)));
         }
     }
     let mut kept = Vec::new();
@@ -83,7 +83,7 @@ fn shortest(session: &mut Session, have: usize, space: &str, field: Row) -> Resu
 /// The next fields of the first layer that has any. A layer is the orthogonal complement of one space of the flag in
 /// the next: the forms that annihilate the smaller space, raised by the metric, that lie in the larger.
 fn rest_of_layer(session: &mut Session, have: usize) -> Result<Vec<Row>> {
-    theory(session, "g_is_regular")?;
+    theory(session, "regular_distribution")?;
     let (dimension, inverse_metric) = (width(session), scaled(session, "inverse_metric")?);
     let mut space = String::from("distribution_basis");
     let fields = rows(session, &space)?;
@@ -92,8 +92,10 @@ fn rest_of_layer(session: &mut Session, have: usize) -> Result<Vec<Row>> {
         annihilator = Span::of(rows(session, "constraint_form")?);
     }
     let complement = annihilator.mapped(&mut session.ring, &inverse_metric)?;
-    for _ in 1..count(session, "size(generic_flag)")? {
-        space = format!("flag_step({space})");
+    while count(session, &format!("size({space})"))? < dimension
+        && count(session, &format!("size(flag_step({space}, 1)) - size({space})"))? > 0
+    {
+        space = format!("flag_step({space}, 1)");
         let (fields, orthogonal) = (rows(session, &space)?, annihilator.mapped(&mut session.ring, &inverse_metric)?);
         annihilator = annihilator.annihilating(&mut session.ring, fields)?;
         if dimension - annihilator.basis.len() > have {
@@ -113,10 +115,8 @@ fn rest_of_layer(session: &mut Session, have: usize) -> Result<Vec<Row>> {
 }
 
 /// The rest of the distribution, or of a layer.
-fn next_fields(session: &mut Session) -> Result<Vec<Expr>> {
-    let found = session.found.get(session.variant()).map_or(0, |found| found.frame.len());
-    let have = count(session, "count(frame)")? + found;
-    let inside = have < count(session, "distribution_rank")?;
+fn next_fields(session: &mut Session, have: usize) -> Result<Vec<Expr>> {
+    let inside = have < count(session, "field_count")?;
     let fields = if inside { rest_of_distribution(session, have)? } else { rest_of_layer(session, have)? };
     ensure!(!fields.is_empty(), unproved, "no further field of the frame was found");
     let written = |field| {
@@ -126,14 +126,24 @@ fn next_fields(session: &mut Session) -> Result<Vec<Expr>> {
     fields.into_iter().map(written).collect()
 }
 
-/// Adds the next fields to the current variant's frame. The search has a session of its own, so that the factors it
-/// meets are neither tried on every later denominator nor written into the certificate.
-pub fn extend(session: &mut Session) -> Result<()> {
-    let (variant, mut scratch) = (session.variant().to_owned(), bases::scratch(session)?);
-    scratch.take_hints(&bases::hints(&session.ring, &session.ring.angles, &session.ring.exponents))?;
-    scratch.found.clone_from(&session.found);
-    scratch.enter(Some(&variant[..]).filter(|name| !name.is_empty()))?;
-    let fields = next_fields(&mut scratch)?;
-    session.found.entry(variant).or_default().frame.extend(fields);
-    Ok(())
+fn key(place: usize) -> String {
+    format!("frame {place}")
+}
+
+/// The field at this place, and with it all before it. The search has a session of its own, with the system's units
+/// alone, so the frame is the same for every claim, and the factors that it meets stay out of the certificate.
+pub fn field(session: &mut Session, place: i64) -> Result<Expr> {
+    let scratch = &mut bases::session_for(&session.world, &Expr::integer(0), &session.ring.meter.deadline)?;
+    let mut have = count(scratch, "count(frame)")?;
+    loop {
+        while let Some(known) = session.found.get(&key(have + 1)) {
+            have += 1;
+            scratch.found.insert(key(have), known.clone());
+        }
+        if let Some(wanted) = session.found.get(&key(place as usize)) {
+            return Ok(wanted.clone());
+        }
+        ensure!(have < width(scratch), unproved, "the frame has no such field");
+        session.found.extend((have + 1..).map(key).zip(next_fields(scratch, have)?));
+    }
 }

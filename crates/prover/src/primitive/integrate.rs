@@ -3,11 +3,11 @@
 
 use std::collections::BTreeSet;
 
-use anholon_kernel::rules::facts::attempt;
 use anholon_ring::integer::Int;
 use anholon_ring::poly::{Gen, Monomial, Poly};
 use anholon_ring::{FactorId, Generator, Ring, Scalar, Signs, Substitution};
 use anholon_statement::fault::Result;
+use anholon_statement::fault::attempt;
 
 use super::linear::{poles, relations, varies};
 

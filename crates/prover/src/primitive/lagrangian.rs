@@ -1,14 +1,14 @@
 //! From a submanifold of T*TQ, or from a multiplier, to the Lagrangian.
 
-use anholon_kernel::eval::Session;
+use anholon_logic::eval::Session;
 use anholon_ring::poly::Gen;
 use anholon_ring::{Ring, Scalar};
+use anholon_scout::render::Render;
 use anholon_statement::fault::{Fault, Result, ensure};
 
 use super::integrate::antiderivative;
 use super::theory;
 use crate::pretty::pretty;
-use crate::render::Render;
 
 /// A longer integrand is left out of a message.
 const SHOWN_LENGTH: usize = 200;

@@ -6,29 +6,28 @@ mod lagrangian;
 mod linear;
 mod multiplier;
 
-use anholon_kernel::eval::value::Value;
-use anholon_kernel::eval::{Env, Session};
+use anholon_logic::eval::value::Value;
+use anholon_logic::eval::{Env, Session};
+use anholon_logic::world::World;
 use anholon_ring::Scalar;
 use anholon_statement::expr::Expr;
 use anholon_statement::fault::{Fault, Result};
 use anholon_statement::limits::Deadline;
 use anholon_statement::statement::Statement;
-use anholon_theories::Scope;
+use anholon_theories::{BUILT_IN, Scope};
 
 pub use self::integrate::antiderivative;
-use super::Prover;
-use super::bases::Arguments;
+use super::bases;
 use super::pretty::pretty;
 use crate::rewrite::children_mut;
 
 const SEARCHES: [&str; 2] = ["found_lagrangian", "lagrangian_of"];
 
 /// The formula with each search for a Lagrangian replaced by its result, and the result's test.
-pub fn with_lagrangians(statement: &Statement, formula: &Expr, deadline: Deadline) -> Result<Expr> {
+pub fn with_lagrangians(statement: &Statement, formula: &Expr, deadline: &Deadline) -> Result<Expr> {
     let mut formula = formula.clone();
     if has_search(&formula) {
-        let mut session = Prover::new(statement, deadline, &Arguments::default())?.session;
-        session.enter(None)?;
+        let mut session = bases::session_for(&World::new(statement, &BUILT_IN, None)?, &formula, deadline)?;
         replace_searches(&mut session, &mut formula)?;
     }
     Ok(formula)
@@ -56,12 +55,12 @@ fn of_point(session: &mut Session, point: &Expr) -> Result<Expr> {
 }
 
 fn of_system(session: &mut Session) -> Result<Expr> {
-    let has = |key| session.statement.system.contains_key(key);
+    let has = |key| session.world.statement.system.contains_key(key);
     let (has_momenta, has_multiplier) = (has("momenta"), has("multiplier"));
     if has_momenta {
         return of_point(session, &built_in(session, "sigma")?);
     }
-    if session.integer(&Expr::name("constraint_count"), &Env::THEORY)? > 0 {
+    if session.integer(&Expr::name("phi_count"), &Env::THEORY)? > 0 {
         return Err(Fault::invalid("a system with constraints needs `momenta` under [system] to have a Lagrangian"));
     }
     let matrix = if has_multiplier {

@@ -3,11 +3,11 @@
 
 use std::collections::BTreeSet;
 
-use anholon_kernel::eval::value::Field;
-use anholon_kernel::eval::{Env, Session};
-use anholon_kernel::rules::facts::attempt;
+use anholon_logic::eval::value::Field;
+use anholon_logic::eval::{Env, Session};
 use anholon_ring::poly::Gen;
 use anholon_ring::{Generator, Ring, Scalar, Substitution};
+use anholon_statement::fault::attempt;
 use anholon_statement::fault::{Fault, Result};
 
 use super::lagrangian::{is_closed, primitive};
@@ -108,7 +108,10 @@ fn regular_sum(
             }
         }
         let matrix = written_matrix(session, &larger)?;
-        let own = session.evaluate(&matrix, &Env::PROOF).and_then(|matrix| session.pivots(&matrix))?.axes[1].size();
+        let own = session
+            .evaluate(&matrix, &Env::PROOF)
+            .and_then(|matrix| anholon_scout::minors::largest(session, &matrix))?[0]
+            .len();
         if own > rank {
             (total, rank) = (larger, own);
         }

@@ -1,7 +1,7 @@
 //! The signs of sines and cosines, from bounds on their angles.
 
-use anholon_kernel::eval::Session;
-use anholon_kernel::rules::facts::Facts;
+use anholon_logic::eval::Session;
+use anholon_logic::facts::Facts;
 use anholon_ring::{Generator, Scalar, Signs, ascending};
 use anholon_statement::certificate::Step;
 use anholon_statement::fault::Result;

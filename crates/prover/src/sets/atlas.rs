@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 
 use anholon_algebra::{Integer, Monomial, Order, Poly, Var};
-use anholon_kernel::eval::Session;
+use anholon_logic::eval::Session;
 use anholon_ring::integer::Int;
 use anholon_ring::poly::{self as ring, Gen};
 use anholon_ring::{Generator, Ring, Scalar, Signs};
+use anholon_scout::render::Render;
 use anholon_statement::expr::Expr;
 use anholon_statement::fault::Result;
 use anholon_statement::limits::{EXPONENT, within};
 use rustc_hash::FxHashMap;
-
-use crate::render::Render;
 
 /// The kinds of variable, from the least in the order of monomials. The kind is the top of a variable's number.
 #[derive(Clone, Copy)]

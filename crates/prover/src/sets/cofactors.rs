@@ -6,12 +6,12 @@ use anholon_algebra::{Label, Poly};
 use anholon_ring::Scalar;
 use anholon_ring::integer::Int;
 use anholon_ring::poly::Poly as RingPoly;
+use anholon_scout::render::Render;
 use anholon_statement::certificate::{Combination, Step};
 use anholon_statement::fault::Result;
 
 use super::proof::{Reason, Sum};
 use super::search::{Case, Search};
-use crate::render::Render;
 
 /// The terms of the cofactor of each zero.
 type Weights = BTreeMap<Label, Vec<Scalar>>;

@@ -1,16 +1,16 @@
 //! Derivations from facts to their goal: the methods of search, tried in turn with growing budgets.
 
 use anholon_algebra::Exhausted;
-use anholon_kernel::eval::Session;
-use anholon_kernel::rules::facts::Facts;
+use anholon_logic::eval::Session;
+use anholon_logic::facts::Facts;
 use anholon_ring::{Condition, Conditions, Scalar, Signs};
+use anholon_scout::render::Render;
 use anholon_statement::certificate::{Derivation, Step};
 use anholon_statement::fault::{Fault, FaultKind, Result};
 
 use super::angles::bound_angles;
 use super::atlas::{Atlas, Ranking};
 use super::search::{Method, Region, Search};
-use crate::render::Render;
 
 /// The work of a search that is only worth making if it is short.
 const BRIEF_WORK: usize = 150_000;

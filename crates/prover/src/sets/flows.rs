@@ -1,10 +1,11 @@
 //! Invariant sets: proving that one is invariant, and finding the largest within some equations.
 
-use anholon_kernel::eval::Session;
-use anholon_kernel::eval::value::Field;
-use anholon_kernel::rules::facts::{Facts, Set};
-use anholon_kernel::rules::problem::Flow;
+use anholon_logic::eval::Session;
+use anholon_logic::eval::value::Field;
+use anholon_logic::facts::{Facts, Set};
+use anholon_logic::problem::Flow;
 use anholon_ring::{Conditions, Scalar};
+use anholon_scout::render::Render;
 use anholon_statement::certificate::{Derivation, Evidence, FoundSet, Invariance, InvariantPiece, Largest, Point};
 use anholon_statement::fault::{Fault, Result};
 
@@ -15,7 +16,6 @@ use super::inclusion::{Judge, Shown, abridged};
 use super::proof::Shape;
 use super::search::{Method, Search};
 use crate::pretty::pretty;
-use crate::render::Render;
 
 const NOT_SMOOTH: &str = "the field or an equation is not smooth on the set";
 /// The highest Lie derivative that is taken to see a trajectory leave a set.

@@ -5,10 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anholon_kernel::eval::Session;
-use anholon_kernel::rules::facts::Facts;
+use anholon_logic::eval::Session;
+use anholon_logic::facts::Facts;
 use anholon_ring::poly::Gen;
 use anholon_ring::{Generator, Ring, Scalar};
+use anholon_scout::render::Render;
 use anholon_statement::certificate::{Derivation, Step};
 use anholon_statement::expr::Expr;
 use anholon_statement::fault::Result;
@@ -17,7 +18,6 @@ use super::atlas::{Atlas, ORDER, Ranking};
 use super::derive::unless_long;
 use super::proof::{Reason, Shape};
 use super::search::{Case, Method, Search};
-use crate::render::Render;
 
 /// The equations are prolonged to this many orders past the highest that they or a goal have.
 const EXTRA_ORDERS: usize = 2;

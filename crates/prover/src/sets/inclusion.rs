@@ -1,16 +1,17 @@
 //! Whether one set lies in another: a derivation for each piece, or a point that shows otherwise.
 
-use anholon_kernel::eval::Session;
-use anholon_kernel::rules::facts::{Facts, attempt};
-use anholon_kernel::rules::problem::Problem;
+use anholon_logic::eval::Session;
+use anholon_logic::facts::Facts;
+use anholon_logic::problem::Problem;
 use anholon_ring::{Conditions, Scalar, ascending};
+use anholon_scout::render::Render;
 use anholon_statement::certificate::{Derivation, Evidence, Point};
+use anholon_statement::fault::attempt;
 use anholon_statement::fault::{During, Fault, Result};
 
 use super::Decision;
 use super::derive::{Finding, examine};
 use super::search::Region;
-use crate::render::Render;
 use crate::witness::{self, Effort, Wish};
 
 pub enum Shown<T> {

@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anholon_algebra::{Integer, Monomial, Poly, Var, positive_relation};
-use anholon_kernel::eval::Env;
+use anholon_logic::eval::{Env, Session};
 use anholon_ring::{Generator, Signs};
 use anholon_statement::expr::Expr;
 use anholon_statement::fault::Result;
-use anholon_statement::statement::Assertion;
-use rustc_hash::FxHashSet;
+use anholon_statement::statement::Claim;
 
 use super::atlas::is_unit;
 use super::proof::{Sum, add_cofactor};
 use super::search::{Case, Search};
 use super::squares::{SQUARE_TERMS, Term};
+use crate::plan::Reach;
 
 /// The terms offered to the linear program, and the work allowed to it.
 const CANDIDATES: usize = 500;
@@ -118,21 +118,11 @@ impl Search<'_, '_> {
         Ok(all.into_iter().chain(products).take(CANDIDATES).collect())
     }
 
-    /// The sums in these variables that the statement raises to even powers, which expanding has hidden.
+    /// The sums in these variables that the claim raises to even powers, which expanding has hidden.
     fn written_squares(&mut self, vars: &BTreeSet<Var>) -> Result<BTreeSet<Poly>> {
-        let statement = self.session.statement;
-        let mut formulas: Vec<&Expr> = statement.define.iter().collect();
-        for claim in statement.claims.iter().filter(|_| !vars.is_empty()) {
-            formulas.extend(&claim.restrictions);
-            formulas.extend(if let Assertion::Holds(property) = &claim.asserts { Some(property) } else { None });
-        }
-        let (mut seen, mut bases) = (FxHashSet::default(), BTreeSet::new());
-        while let Some(formula) = formulas.pop() {
-            formulas.extend(formula.children());
-            if let Expr::Power(base, exponent) = formula
-                && matches!((&**base, &**exponent), (Expr::Sum(_), Expr::Number(power)) if !power.bit(0))
-                && seen.insert(formula)
-                && let Ok(base) = self.session.scalar(base, &Env::PROOF)
+        let (written, mut bases) = (self.session.found.get(WRITTEN_SQUARES).cloned(), BTreeSet::new());
+        for base in written.iter().flat_map(Expr::children).filter(|_| !vars.is_empty()) {
+            if let Ok(base) = self.session.scalar(base, &Env::PROOF)
                 && base.numerator.generators().into_iter().all(|g| self.atlas.has(g, vars))
                 && self.session.ring.open_conditions(&base.conditions)?.is_empty()
             {
@@ -159,4 +149,23 @@ fn nearest_approach(poly: &Poly) -> Option<Poly> {
     });
     let (k, _) = dips.map(|near| &near[1]).min_by_key(|own| own.1.magnitude())?;
     Some((&Poly::from(x).map(|_| GRID.into()) - &Poly::from(Integer::from(*k))).primitive())
+}
+
+/// Where a search's session keeps them, among what it has found.
+const WRITTEN_SQUARES: &str = "written squares";
+
+/// Notes the sums that the claim and its definitions raise to even powers.
+pub fn note_written_squares(session: &mut Session, claim: &Claim) {
+    let world = session.world.clone();
+    let (Reach { shared, own, .. }, mut bases) = (Reach::of(&world, claim), Vec::new());
+    let mut formulas = [shared, own].concat();
+    while let Some(formula) = formulas.pop() {
+        formulas.extend(formula.children());
+        if let Expr::Power(base, exponent) = formula
+            && matches!((&**base, &**exponent), (Expr::Sum(_), Expr::Number(power)) if !power.bit(0))
+        {
+            bases.push((**base).clone());
+        }
+    }
+    session.found.insert(WRITTEN_SQUARES.into(), Expr::Array(bases));
 }

@@ -17,9 +17,9 @@ mod squares;
 mod substitution;
 mod units;
 
-use anholon_kernel::eval::Session;
-use anholon_kernel::rules::facts::{Facts, Set};
-use anholon_kernel::rules::problem::{Goal, Problem, SetTerm};
+use anholon_logic::eval::Session;
+use anholon_logic::facts::{Facts, Set};
+use anholon_logic::problem::{Goal, Problem, SetTerm};
 use anholon_ring::{Conditions, Scalar};
 use anholon_statement::certificate::Truth;
 use anholon_statement::certificate::{Entry, Evidence, FoundSet, Point};
@@ -29,6 +29,7 @@ pub use self::derive::{components, derive};
 pub use self::flows::largest;
 pub use self::given::derive_from_given;
 use self::inclusion::{Judge, Shown};
+pub use self::inequalities::note_written_squares;
 use super::witness;
 
 /// Evidence for a claim, or evidence against it and the counterexample.
@@ -62,7 +63,7 @@ pub fn decide(session: &mut Session, problem: &Problem, hint: &Point) -> Result<
     }?;
     let verdict = if counterexample.is_some() { Truth::Refuted } else { Truth::Verified };
     let point = counterexample.unwrap_or(witness);
-    Ok(Entry { claim: 0, verdict, point, conditions: Vec::new(), prelude, sets, evidence })
+    Ok(Entry { prelude, sets, ..Entry::new(verdict, point, evidence) })
 }
 
 /// The equations of the sets that a goal writes out.

@@ -5,19 +5,19 @@
 
 use std::collections::BTreeMap;
 
-use anholon_kernel::rules::facts::attempt;
 use anholon_ring::integer::Int;
 use anholon_ring::poly::{Monomial, Poly};
 use anholon_ring::{Generator, Scalar, Signs};
+use anholon_scout::render::Render;
 use anholon_statement::certificate::{Evidence, Point};
 use anholon_statement::expr::Expr;
+use anholon_statement::fault::attempt;
 use anholon_statement::fault::{Fault, Result};
 
 use super::Decision;
 use super::derive::{Finding, briefly, examine};
 use super::inclusion::Judge;
 use super::search::Region;
-use crate::render::Render;
 use crate::witness::{self, Effort, Wish};
 
 const SAMPLES: usize = 12;

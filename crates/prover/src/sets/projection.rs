@@ -1,10 +1,12 @@
 //! Projections: over each point of the image, values for the eliminated variables, case by case.
 
-use anholon_kernel::eval::Session;
-use anholon_kernel::rules::facts::{Facts, Set, attempt};
+use anholon_logic::eval::Session;
+use anholon_logic::facts::{Facts, Set};
 use anholon_ring::poly::{Gen, Poly};
 use anholon_ring::{Conditions, Generator, Ring, Scalar, Signs, Substitution};
+use anholon_scout::render::Render;
 use anholon_statement::certificate::{Derivation, Evidence, Point, Step};
+use anholon_statement::fault::attempt;
 use anholon_statement::fault::{Fault, Result, ensure};
 
 use super::Decision;
@@ -13,7 +15,6 @@ use super::derive::{ATTEMPTS, Finding, briefly, components, derive, examine, exc
 use super::inclusion::{Judge, Shown};
 use super::search::{Method, Region, Search};
 use crate::advisor::factors;
-use crate::render::Render;
 use crate::witness::Effort;
 
 /// The ways of solving one piece that are kept, and the steps allowed for finding them.

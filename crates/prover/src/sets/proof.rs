@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use anholon_algebra::{Budget, Label, Poly, Trace, factor};
 use anholon_ring::{Ring, Scalar, Signs};
+use anholon_scout::render::Render;
 use anholon_statement::certificate::{Combination, Derivation, Step};
 use anholon_statement::expr::Expr;
 use anholon_statement::fault::Result;
 use anholon_statement::parse::gather;
 
 use super::atlas::Atlas;
-use crate::render::Render;
 
 /// A polynomial that is 0 at the point under discussion.
 pub struct Zero {

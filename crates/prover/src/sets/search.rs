@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use anholon_algebra::{Basis, Budget, Label, Poly, Reduction};
-use anholon_kernel::eval::Session;
-use anholon_kernel::eval::value::Field;
-use anholon_kernel::rules::facts::Facts;
+use anholon_logic::eval::Session;
+use anholon_logic::eval::value::Field;
+use anholon_logic::facts::Facts;
 use anholon_ring::{Condition, Scalar};
 use anholon_statement::certificate::Derivation;
 use anholon_statement::fault::Result;

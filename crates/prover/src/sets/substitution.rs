@@ -1,15 +1,15 @@
 //! What an equation implies inside functions: x = 0 gives sin x = 0, and x > 0 gives |x| = x.
 
 use anholon_algebra::{Label, Poly};
-use anholon_kernel::rules::facts::attempt;
 use anholon_ring::poly::Gen;
 use anholon_ring::{Generator, Scalar, ascending};
+use anholon_scout::render::Render;
 use anholon_statement::certificate::Step;
 use anholon_statement::fault::Result;
+use anholon_statement::fault::attempt;
 
 use super::proof::{Proof, Reason, Shape, Sum};
 use super::search::{Case, Search};
-use crate::render::Render;
 
 impl Search<'_, '_> {
     /// Adds the difference of each function and the simpler form that the checker gives it in this case.

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anholon_kernel::eval::Session;
-use anholon_kernel::rules::facts::attempt;
+use anholon_logic::eval::Session;
 use anholon_ring::poly::{Gen, Monomial, Poly, Term};
 use anholon_ring::{Generator, Ring, Scalar, Substitution};
 use anholon_statement::fault::Result;
+use anholon_statement::fault::attempt;
 use rustc_hash::FxHashMap;
 
 use super::Demands;

@@ -7,18 +7,18 @@ mod functions;
 mod sample;
 mod solve;
 
-use anholon_kernel::eval::{Env, Session};
-use anholon_kernel::rules::facts::attempt;
-use anholon_kernel::rules::problem::{Goal, Problem};
+use anholon_logic::eval::{Env, Session};
+use anholon_logic::problem::{Goal, Problem};
 use anholon_ring::poly::Gen;
-use anholon_ring::{Conditions, Generator, Ring, Scalar, Signs, Substitution, ascending};
+use anholon_ring::{Conditions, Generator, NARROWED, Ring, Scalar, Signs, Substitution, ascending};
+use anholon_scout::render::Render;
 use anholon_statement::certificate::Point;
+use anholon_statement::fault::attempt;
 use anholon_statement::fault::{Fault, Result, ensure};
 use rustc_hash::FxHashMap;
 
 use super::pretty::pretty;
 use super::sets;
-use crate::render::Render;
 use sample::Dice;
 
 /// What is asked of a point besides the problem's hypotheses and conditions.
@@ -94,6 +94,12 @@ pub fn required(session: &mut Session, problem: &Problem, hint: &Point) -> Resul
     let empty = empty || matches!(sets::derive(session, &problem.facts), Ok(Some(_)));
     let stated = !problem.facts.zeros.is_empty() || !problem.facts.given.is_empty();
     let demands = if stated { "`where`, `given` and the assumptions" } else { "the assumptions and any `where`" };
+    let is_generic = problem.conditions.marks & NARROWED != 0;
+    ensure!(
+        !empty || !is_generic,
+        unproved,
+        "the value is found only under conditions that fail wherever {demands} hold"
+    );
     ensure!(!empty, invalid, "there is no point at which {demands} hold and the formulas are defined");
     find(session, problem, &wish, Effort::Thorough)?.ok_or_else(|| {
         Fault::unproved(format!(
@@ -116,6 +122,8 @@ pub fn find(session: &mut Session, problem: &Problem, wish: &Wish, effort: Effor
     conditions.add(&problem.hypotheses);
     conditions.add(&problem.conditions);
     let mut demands = Demands { zeros, non_zero: wish.non_zero.to_vec(), conditions, ..Demands::default() };
+    // A point is a whole state.
+    demands.values.clone_from(&problem.solved);
     if let Goal::Equal(all) = &problem.goal {
         let asked = all.equations.iter().filter(|equation| wish.non_zero.contains(&equation.gap));
         demands.shown =
@@ -176,6 +184,7 @@ fn candidate(
     for (name, formula) in hint {
         let value = session.scalar(formula, &Env::USER)?;
         match session.symbols.get(name) {
+            Some(symbol) if problem.solved.iter().any(|own| own.0 == *symbol) => {}
             Some(&symbol) => symbols.push((symbol, value)),
             None => drop(chosen.insert(name.clone(), value)),
         }

@@ -1,9 +1,9 @@
 //! Exact solutions of equations, one symbol at a time, with random choices where there are several.
 
-use anholon_kernel::rules::facts::attempt;
 use anholon_ring::integer::Int;
 use anholon_ring::poly::{Gen, Poly};
 use anholon_ring::{Generator, Ring, Scalar, Substitution};
+use anholon_statement::fault::attempt;
 use anholon_statement::fault::{Fault, Result};
 
 use super::Demands;

@@ -13,7 +13,7 @@ use super::text::Text;
 use super::variants::{self, Overrides};
 use super::{Audit, FileClaim, Positions, Status, VARIANTS, Verdict, Written};
 use crate::syntax::names::{self, Meaning, Names};
-use crate::syntax::{Diagnostic, Result, Scope, excerpt, normal_form, tree};
+use crate::syntax::{Diagnostic, Result, Scope, excerpt, tree};
 
 /// What the claims of a file are read with.
 pub struct Setting<'a> {
@@ -121,16 +121,12 @@ impl Setting<'_> {
         for ((role, variant, asserted), position) in roles.into_iter().zip(&mut positions) {
             let Some(asserted) = asserted.cloned() else { continue };
             let asserts = match quantity.cloned() {
-                Some(quantity) if is_on_constraints(&quantity, variant.as_deref(), scope, audit) => {
-                    let printed = normal_form(&Expr::call("on_constraints", [asserted]), claim.span.clone())?;
-                    Assertion::Equal { quantity, printed, except: except.clone() }
-                }
                 Some(quantity) => Assertion::Equal { quantity, printed: asserted, except: except.clone() },
                 None => Assertion::Holds(asserted),
             };
             *position = Some(audit.statement.claims.len() + stated.len());
             let (id, restrictions, given) = (claim.id.clone(), restrictions.clone(), given.clone());
-            stated.push(Claim { id, role, variant, asserts, restrictions, given });
+            stated.push(Claim { id, role, variant, on: None, asserts, restrictions, given });
         }
         audit.witnesses.extend(vec![witness; stated.len()]);
         audit.sources.claims.extend(vec![audit.claims.len(); stated.len()]);
@@ -155,15 +151,6 @@ impl Setting<'_> {
         }
         Ok(name)
     }
-}
-
-/// These quantities live on the constraint manifold, so a printed value is compared with them there.
-fn is_on_constraints(quantity: &Expr, variant: Option<&str>, scope: Scope, audit: &Audit) -> bool {
-    let variant = variant.and_then(|name| audit.statement.variants.get(name)?.system.get("constraints"));
-    let constraints = variant.or(audit.statement.system.get("constraints"));
-    let base = if let Expr::Index(base, _) = quantity { base } else { quantity };
-    constraints.is_some_and(|all| !all.children().is_empty())
-        && matches!(base, Expr::Name(name) if ["acceleration", "sigma", "momenta"].contains(&name.as_str()) && scope.meaning(name).is_none())
 }
 
 fn property(value: &Value, scope: Scope) -> Result<Expr> {

@@ -8,12 +8,16 @@ use super::text::Text;
 use crate::syntax::names::{Meaning, Names};
 use crate::syntax::{Diagnostic, Result, Scope, tree};
 
+const FAMILIES: [&str; 3] = ["velocities", "adjoints", "covectors"];
+
 #[derive(Default)]
 pub struct Declared {
     pub names: Names,
     pub symbols: Symbols,
     /// `X_1 = frame[1, :]`, for each of `frame_names`.
     pub fields: Vec<Expr>,
+    /// The velocities, the adjoints and the covectors.
+    families: [Vec<String>; 3],
     errors: Vec<Diagnostic>,
 }
 
@@ -71,10 +75,8 @@ impl Declared {
     fn variables(&mut self, symbols: &Table, system: &Table) {
         self.symbols.coordinates = self.list(symbols, "coordinates", Meaning::Coordinate);
         self.symbols.time = self.list(symbols, "time", Meaning::Time).pop();
-        self.symbols.velocities = self.list(system, "velocities", Meaning::Variable);
-        self.symbols.adjoints = self.list(system, "adjoints", Meaning::Variable);
-        self.symbols.covectors = self.list(system, "covectors", Meaning::Variable);
-        let Symbols { coordinates, velocities, adjoints, covectors, .. } = &self.symbols;
+        self.families = FAMILIES.map(|kind| self.list(system, kind, Meaning::Variable));
+        let (coordinates, [velocities, adjoints, covectors]) = (&self.symbols.coordinates, &self.families);
         if let Some(given) = system.get("covectors").filter(|_| covectors.len() != 2 * coordinates.len()) {
             self.errors
                 .push(given.error(format!("expected {} covectors, two for each coordinate", 2 * coordinates.len())));
@@ -131,7 +133,7 @@ impl Declared {
         let numbered = |letter: &str| (1..=coordinates.len()).map(|place| format!("{letter}_{place}")).collect();
         let covectors =
             ["mu", "mu_tilde"].iter().flat_map(|mu| coordinates.iter().map(move |name| format!("{mu}_{name}")));
-        let Symbols { velocities, adjoints, covectors: own_covectors, .. } = &mut self.symbols;
+        let [velocities, adjoints, own_covectors] = &mut self.families;
         let defaults: [(_, _, Vec<String>); 3] = [
             ("velocities", velocities, numbered("v")),
             ("adjoints", adjoints, numbered("p")),
@@ -144,6 +146,7 @@ impl Declared {
                 names.iter().for_each(|name| self.names.declare(name, Meaning::Variable));
                 *list = names;
             }
+            self.symbols.families.extend((!list.is_empty()).then(|| (key.into(), list.clone())));
         }
     }
 }

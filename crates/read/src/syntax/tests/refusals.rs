@@ -82,7 +82,6 @@ fn an_error_points_at_its_characters() {
         \rho^{(2)}(x) ⟹ \rho^{(2)} : a bracketed superscript may be a power, a derivative or a label
         \rho^{-1}(x) ⟹ \rho^{-1} : this may be `1/rho` or the inverse function
         k d x ⟹ d : `d` is not declared
-        asin(x) ⟹ asin : the function `asin` is not supported
         x[1] ⟹ x[1] : `x` is a symbol, and has no components
         f(1+x) ⟹ f(1+x) : `f` takes the arguments (x, y, x_dot)
         x' ⟹ x' : a prime on a symbol has no one meaning

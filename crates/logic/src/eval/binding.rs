@@ -1,0 +1,58 @@
+//! Derivatives and substitutions in a bound name. They are taken before its value goes in.
+
+use super::Local;
+use crate::prelude::*;
+
+impl<'a> Session<'a> {
+    /// The value of an operator that acts on `f` in these variables. A bound name that `f` holds is a variable of
+    /// its own until the operator has acted. One that `f` does not hold only says which symbol is meant.
+    pub(super) fn before_values<'e>(
+        &mut self,
+        f: &'e Expr,
+        variables: impl Iterator<Item = &'e Expr>,
+        env: &Env<'e>,
+        operator: impl Fn(&mut Self, &Env<'e>) -> Result<Value>,
+    ) -> Result<Value> {
+        let is_bound = |name: &&str| env.scope == Scope::User && env.local(name).is_some();
+        let (mut inner, mut values, mut is_clear) = (env.clone(), Vec::new(), true);
+        for name in variables.filter_map(|own| binder_name(own).ok()).filter(is_bound).collect::<BTreeSet<_>>() {
+            let value = self.consult(&Expr::name(name), env)?;
+            let fresh = self.ring.intern(Generator::Symbol(format!("{name}#{}", self.depth)))?;
+            let mut trial = inner.clone();
+            trial.locals.push((name, Local::Argument(Rc::new(fresh.into()))));
+            let Some(body) = attempt(self.evaluate(f, &trial))? else { continue };
+            let held = self.symbols_in(&body.items);
+            let meant = value.items.first().and_then(Scalar::as_generator);
+            if let Some(hidden) = self.symbols.get(name).filter(|own| held.contains(own) && meant != Some(**own)) {
+                let passed =
+                    |own: &(_, _)| matches!(&own.1, Local::Argument(x) if self.symbols_in(&x.items).contains(hidden));
+                ensure!(
+                    env.locals.iter().any(passed),
+                    invalid,
+                    "`{name}` is both bound and a symbol here; rename the bound one"
+                );
+            }
+            if held.contains(&fresh) {
+                let written = meant.map(|own| self.ring.generator(own).as_call().0);
+                is_clear &= written.is_none_or(|own| f.mentions(own) && env.local(own).is_none());
+                values.push((fresh, value.scalar()?.clone()));
+                inner = trial;
+            }
+        }
+        if values.is_empty() {
+            return operator(self, env);
+        }
+        let mut map = Substitution::of(values);
+        let late = operator(self, &inner)?.map(|item| self.ring.substitute(item, &mut map))?;
+        if !is_clear && let Some(early) = attempt(operator(self, env))? {
+            let gap = self.add(vec![early, late.map(|item| Ok(item.negated()))?])?;
+            let agree = gap.items.iter().all(Scalar::is_zero);
+            ensure!(
+                agree,
+                invalid,
+                "this differs as the bound variable gets its value first or last; write `subs` to say which"
+            );
+        }
+        Ok(late)
+    }
+}

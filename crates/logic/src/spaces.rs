@@ -1,0 +1,171 @@
+//! The spaces of the theories. A symbol of one is never a constant on another: it is translated, or refused.
+
+use anholon_theories::Space;
+
+use crate::prelude::*;
+
+/// What a space says of its states.
+#[derive(Default)]
+struct Chart {
+    /// Symbols that are not free there, with their values.
+    solved: Vec<(Gen, Scalar)>,
+    equations: Vec<Scalar>,
+    conditions: Conditions,
+}
+
+const TIED: &str = "this varies a quantity off the constraints that it lives on; solve each, as in `y_dot = ...`";
+
+impl<'a> Session<'a> {
+    /// Each space of the theories, with its name and its mark.
+    fn spaces(&self) -> impl Iterator<Item = (&'a str, Marks, &'a Space)> + use<'a> {
+        let theories = self.world.theories;
+        theories.spaces().iter().enumerate().filter_map(move |(place, &name)| {
+            let Kind::Space(space) = theories.get(name)?.as_ref().ok()?.kind() else { return None };
+            Some((name, FIRST_SPACE << place, space))
+        })
+    }
+
+    /// The marks of a space and of those that it lies in.
+    pub(crate) fn space_marks(&self, name: &str) -> Result<Marks> {
+        let own =
+            self.spaces().find(|own| own.0 == name).ok_or_else(|| Fault::invalid(format!("{name:?} is no space")))?;
+        let outer = self.world.theories.get(name).and_then(|own| own.as_ref().ok()?.clauses?.on);
+        Ok(own.1 | outer.map_or(Ok(0), |outer| self.space_marks(outer))?)
+    }
+
+    fn listed(&mut self, formula: Option<&Expr>) -> Result<Vec<Scalar>> {
+        formula.map_or(Ok(Vec::new()), |formula| Ok(self.evaluate(formula, &Env::THEORY)?.items.to_vec()))
+    }
+
+    /// The symbols that only this space has, and those that it may solve for.
+    fn symbols_of(&mut self, space: &Space) -> Result<[BTreeSet<Gen>; 2]> {
+        let lists = [self.listed(space.own.as_ref())?, self.listed(space.solves.as_ref().map(|own| &own[0]))?];
+        Ok(lists.map(|list| self.symbols_in(&list)))
+    }
+
+    fn chart(&mut self, name: &'a str, space: &Space) -> Result<Chart> {
+        self.used.extend(self.world.theories.get(name).and_then(|own| Some(own.as_ref().ok()?.text)));
+        let [symbols, values] = [0, 1].map(|side| self.listed(space.solves.as_ref().map(|own| &own[side])));
+        let (symbols, values, mut equations) = (symbols?, values?, self.listed(space.equations.as_ref())?);
+        let (conditions, mut solved) = (Conditions::of(values.iter().chain(&equations)), Vec::new());
+        for (symbol, value) in symbols.iter().zip(values).filter(|own| own.0.bare() != own.1.bare()) {
+            solved.push((self.symbol(symbol)?, value));
+        }
+        equations.retain(|equation| !equation.is_zero());
+        Ok(Chart { solved, equations, conditions })
+    }
+
+    /// x in a form in which it can be differentiated along the field.
+    pub(crate) fn along(&mut self, field: &[(Gen, Scalar)], x: &Scalar) -> Result<Scalar> {
+        let (of_field, mut x) = (field.iter().fold(0, |all, own| all | own.1.conditions.marks), x.clone());
+        if (of_field | x.conditions.marks) & !NARROWED == 0 {
+            return Ok(x);
+        }
+        let moved: BTreeSet<_> = field.iter().filter(|own| !own.1.is_zero()).map(|own| own.0).collect();
+        for (name, mark, space) in self.spaces() {
+            if x.conditions.marks & mark != 0 && space.equations.is_some() {
+                let equations = self.listed(space.equations.as_ref())?;
+                ensure!(self.symbols_in(&equations).is_disjoint(&moved), invalid, "{TIED}");
+            }
+            let Some([own, solved]) = space.own.as_ref().map(|_| self.symbols_of(space)).transpose()? else { continue };
+            let (held, is_home) = (self.symbols_in(from_ref(&x)), field.iter().any(|one| own.contains(&one.0)));
+            if own.is_disjoint(&held) && !is_home {
+                continue;
+            }
+            ensure!(
+                solved.is_disjoint(&moved),
+                invalid,
+                "this has the variables of the {name}, and varies others that they determine"
+            );
+            if !solved.is_disjoint(&held) {
+                let mut map = Substitution::of(self.chart(name, space)?.solved);
+                x = self.ring.substitute(&x, &mut map)?;
+                x.conditions.marks |= mark;
+            }
+            let is_fixed = |g: &Gen| ["parameters", "time"].iter().any(|kind| self.lists[kind].contains(g));
+            let stray =
+                self.symbols_in(from_ref(&x)).into_iter().find(|g| !is_fixed(g) && field.iter().all(|one| one.0 != *g));
+            if let Some(stray) = stray.filter(|_| is_home && of_field & mark != 0) {
+                return Err(Fault::invalid(format!(
+                    "this field does not say how `{}` moves",
+                    self.ring.generator(stray).as_call().0
+                )));
+            }
+        }
+        Ok(x)
+    }
+
+    /// Replacing what a space's equations hold gives a value on another space.
+    pub(crate) fn displace(&mut self, value: &Value, replaced: &[String], scope: Scope) -> Result<()> {
+        let marks = Conditions::of(&*value.items).marks;
+        for (name, _, space) in self.spaces().filter(|own| marks & own.1 != 0 && own.2.own.is_none()) {
+            let Chart { solved, equations, .. } = self.chart(name, space)?;
+            let is_replaced = |g| replaced.iter().any(|own| own == self.ring.generator(g).as_call().0);
+            let is_touched = |x: &Scalar| self.ring.unknowns(&x.bare()).into_iter().any(is_replaced);
+            ensure!(!equations.iter().any(is_touched), invalid, "{TIED}");
+            let is_displaced = scope == Scope::User && solved.iter().any(|own| is_touched(&own.1));
+            self.implicit.marks |= if is_displaced { DISPLACED } else { 0 };
+        }
+        Ok(())
+    }
+
+    /// Makes the problem one about the states of each space that it is on.
+    pub(crate) fn restrict(&mut self, problem: &mut Problem, premises: &mut [Premise], stated: Marks) -> Result<()> {
+        for (name, mark, space) in self.spaces() {
+            let mut all = problem.conditions.clone();
+            premises.iter().for_each(|premise| all.add(&premise.conditions));
+            let mut scalars: Vec<_> = problem.scalars().into_iter().map(|x| x.clone()).collect();
+            let marks = stated | all.marks | Conditions::of(&scalars).marks;
+            if marks & (mark | NAMES_A_VARIABLE) == 0 {
+                continue;
+            }
+            scalars.extend(problem.facts.given.iter().filter(|own| own.conditions.marks & mark != 0).cloned());
+            scalars.extend(self.ring.conditions_in(&all).map(|own| own.poly.clone().into()));
+            let (moved, [own, may_solve]) = (problem.goal.moved(), self.symbols_of(space)?);
+            let held: BTreeSet<_> = self.symbols_in(&scalars).union(&moved).copied().collect();
+            let is_on = marks & mark != 0 || !own.is_disjoint(&held);
+            if !is_on || space.own.is_some() && may_solve.is_disjoint(&held) {
+                continue;
+            }
+            let Chart { solved, equations, conditions } = self.chart(name, space)?;
+            ensure!(
+                solved.iter().all(|own| !moved.contains(&own.0)),
+                invalid,
+                "this varies what is not free on the {}",
+                name.replace('_', " ")
+            );
+            let is_tied =
+                !equations.is_empty() && problem.facts.given.iter().any(|own| own.conditions.marks & mark != 0);
+            ensure!(!is_tied, invalid, "{TIED}");
+            problem.spaces.extend((solved.len() + equations.len() > 0).then(|| name.to_owned()));
+            problem.conditions.add(&conditions);
+            problem.facts.zeros.extend(equations);
+            let (is_needed, mut map) =
+                (solved.iter().any(|own| held.contains(&own.0)), Substitution::of(solved.clone()));
+            ensure!(
+                !is_needed || marks & DISPLACED == 0,
+                invalid,
+                "after `subs` this is on other constraints, so write it in the free variables"
+            );
+            if is_needed {
+                problem.conditions = self.ring.substitute_conditions(&problem.conditions, &mut map)?;
+                for conditions in premises.iter_mut().flat_map(|own| [&mut own.domain, &mut own.conditions]) {
+                    *conditions = self.ring.substitute_conditions(conditions, &mut map)?;
+                }
+                for x in problem.scalars() {
+                    *x = self.ring.substitute(x, &mut map)?;
+                }
+                for x in problem.facts.given.iter_mut().filter(|own| own.conditions.marks & mark != 0) {
+                    *x = self.ring.substitute(x, &mut map)?;
+                }
+            }
+            for (_, value) in &mut problem.solved {
+                *value = self.ring.substitute(value, &mut map)?;
+            }
+            let new: Vec<_> =
+                solved.into_iter().filter(|own| problem.solved.iter().all(|old| old.0 != own.0)).collect();
+            problem.solved.extend(new);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,177 @@
+//! What statements mean, as docs/meaning.md says: the places where a careless reading gives a wrong verdict.
+
+use crate::support::{Desk, decide};
+
+const PLANE: &str = "[symbols]\ncoordinates = ['x', 'y']\nreal = ['a']\nfunctions = ['f(x)', 'g(x)', 'h(x)']\n";
+
+fn conditions(header: &str, claim: &str) -> Vec<String> {
+    let report = anholon::audit(&format!("{header}\n[[claim]]\nid = 'c'\n{claim}"), &Default::default()).unwrap();
+    assert!(report.is_as_expected(), "{}", report.render(anholon::Format::Text));
+    report.claims().next().unwrap().conditions()
+}
+
+#[test]
+fn a_rank_comes_with_its_minor() {
+    let header = format!("{PLANE}[system]\nconstraints = ['x*y_dot']\n");
+    decide(
+        &header,
+        "undecided | distribution_rank == 1 | x = 0
+        undecided | distribution_rank == 2 | x = 0
+        undecided | flag_ranks == [1] | x = 0
+        undecided | rank([[x, 0], [0, y]]) == 2 | x*y = 0
+        verified  | distribution_rank == 1 | x = 1",
+    );
+    assert_eq!(conditions(&header, "quantity = 'distribution_rank'\nprinted = 1"), ["x != 0"]);
+    let hidden_zero = "(sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2))";
+    decide(&format!("{PLANE}[system]\nconstraints = ['{hidden_zero}*y_dot']\n"), "invalid | distribution_rank == 1");
+    decide(PLANE, &format!("refuted | rank([[{hidden_zero}]]) == 1"));
+}
+
+#[test]
+fn what_a_hypothesis_needs_is_shown() {
+    for (claim, shown) in [
+        ("quantity = 'abs(y)'\nprinted = 'y'\nwhere = 'sqrt(x^2*y) = 0'", &["y >= 0"][..]),
+        ("quantity = 'abs(x)'\nprinted = 'x'\nwhere = 'x^a = 1'", &["x > 0"]),
+        ("holds = 'nowhere_zero(h)'\ngiven = 'h = sqrt(f^2 + g^2)'", &["f(x)^2 + g(x)^2 != 0"]),
+        ("holds = 'nowhere_zero(x)'\nwhere = 'rank([[x]]) <= 1'", &["x != 0"]),
+        ("holds = 'nowhere_zero(x)'\nwhere = 'y = diff(x*abs(x), x)'", &["x != 0"]),
+        ("quantity = 'x*y'\nprinted = 1\nwhere = 'x = 1/y'", &[]),
+        ("quantity = 'abs(y)'\nprinted = 'y'\nwhere = 'sqrt(y) = x'", &[]),
+    ] {
+        assert_eq!(conditions(PLANE, claim), shown, "{claim}");
+    }
+    let assuming = format!("{PLANE}assume = ['sqrt(x^2*y) != 1']\n");
+    assert!(conditions(&assuming, "quantity = 'abs(y)'\nprinted = 'y'").contains(&"y >= 0".into()));
+}
+
+#[test]
+fn a_bound_name_captures_nothing() {
+    let definitions = r#"[define]
+        "slope(x)" = "f'(x)"
+        "mixed(x)" = "diff(x*y, x)"
+        "D(F, u)" = "diff(F, u)"
+        "at_one(x)" = "subs(x*y, x = 1)"
+        "hidden(x)" = "diff(P, x)"
+        "both(F, u)" = "diff(u*F, u)"
+        "square(u)" = "u^2"
+        P = "x^2"
+        L = "[x, y]"
+        N = "[2, 1]"
+    "#;
+    decide(
+        &format!("{PLANE}{definitions}"),
+        "verified | slope(y) == diff(f(y), y)
+        refuted  | slope(y) == 0
+        verified | mixed(y) == y
+        verified | mixed(3) == y
+        verified | at_one(y) == y
+        verified | D(x^2*y, x) == 2*x*y
+        invalid  | hidden(y) == 0
+        invalid  | both(x^2, x) == 3*x^2
+        verified | both(y, x) == y
+        verified | sum(u in [x, y], u^2) == x^2 + y^2
+        verified | sum(k in [2, 5], x^k) == x^2 + x^5
+        verified | table(u in [x, y], diff(x*y, u)) == [y, x]
+        verified | sum(i in L, i*L[i]) == x + 2*y
+        invalid  | sum(u in L, u^2) == 5
+        invalid  | sum(u in L, square(u)) == 5
+        invalid  | sum(i in N, L[i]) == x + y",
+    );
+}
+
+const PARTICLE: &str = "[symbols]\ncoordinates = ['x', 'y', 'z']\n[system]\n";
+const FRAME: &str = "frame = ['partial(x) + y*partial(z)', 'partial(y)', 'partial(z) - y*partial(x)']\n";
+const FLAT: &str = "(x_dot^2 + y_dot^2 + z_dot^2)/2";
+
+#[test]
+fn a_claim_on_the_constraints_is_about_their_states() {
+    for constraint in ["z_dot = y*x_dot", "z_dot - y*x_dot", "(1 + x^2)*(z_dot - y*x_dot)"] {
+        decide(
+            &format!(
+                "{PARTICLE}kinetic_energy = '{FLAT}'\nconstraints = ['{constraint}']\nmomenta = ['x_dot', 'y_dot', 'z_dot']\n{FRAME}"
+            ),
+            "verified | momenta[z] == z_dot
+            verified | z_dot == momenta[z]
+            verified | y*x_dot == 1*momenta[z]
+            refuted  | z_dot == y*x_dot
+            verified | (1 + y^2)*acceleration[x] == -z_dot*y_dot
+            verified | acceleration[x] == 0 | z_dot = 0
+            verified | motion_derivative(acceleration[y]) == 0
+            invalid  | subs(acceleration[x], y = 1) == -z_dot*y_dot/2
+            invalid  | sum(a, frame_velocities[a]^2 + frame_adjoints[a]^2) == 0
+            invalid  | sum(a, frame_velocities[a]^2 + frame_metric[a,a]) == 0
+            verified | v_1*y == z_dot
+            verified | lie(nonholonomic_field, x_dot) == acceleration[x]
+            invalid  | diff(v_1, x_dot) == 0
+            invalid  | lie(nonholonomic_field, x_ddot) == 0",
+        );
+    }
+}
+
+#[test]
+fn a_knife_edge_has_no_dependent_velocity() {
+    for coordinates in [["x", "y", "theta"], ["theta", "y", "x"]] {
+        let header = format!(
+            "[symbols]\ncoordinates = {coordinates:?}\n[system]\nkinetic_energy = '(x_dot^2 + y_dot^2 + theta_dot^2)/2'
+            constraints = ['cos(theta)*y_dot - sin(theta)*x_dot = 0']\n"
+        );
+        decide(
+            &header,
+            "verified | motion_derivative(y_dot) == x_dot*theta_dot
+            refuted  | motion_derivative(y_dot) == -x_dot*theta_dot
+            verified | constraint_multipliers[1] == (cos(theta)*x_dot + sin(theta)*y_dot)*theta_dot
+            verified | acceleration[y] == 0 | x_dot = 0
+            verified | acceleration[x] == 0 | theta = 0
+            invalid  | diff(acceleration[x], x_dot) == 0",
+        );
+        assert!(conditions(&header, "quantity = 'acceleration[x]'\nprinted = '-y_dot*theta_dot'").is_empty());
+    }
+}
+
+#[test]
+fn every_quantity_sees_an_object_however_it_was_given() {
+    decide(
+        &format!("{PARTICLE}distribution_metric = '[[1 + y^2, 0], [0, 1]]'\nlagrangian = '{FLAT}'\n{FRAME}"),
+        "refuted  | acceleration == 0
+        verified | acceleration[x] == -y*x_dot*y_dot/(1 + y^2)",
+    );
+    decide(
+        "[symbols]\ncoordinates = ['x', 'y']\npositive = ['g']\n[system]\nkinetic_energy = '(x_dot^2 + y_dot^2)/2'\npotential = 'g*y'\n",
+        "refuted  | invariant(nonholonomic_field, [y_dot])
+        verified | invariant(nonholonomic_field, [x_dot])
+        verified | lie(nonholonomic_field, (x_dot^2 + y_dot^2)/2 + g*y) == 0",
+    );
+}
+
+#[test]
+fn an_extension_takes_any_flow_that_satisfies_its_equation() {
+    decide(
+        "[symbols]\ncoordinates = ['x']\nreal = ['s']\n[system]\naccelerations = { x = '0' }\nmomenta = ['x_dot']\n",
+        "verified | extension((x^2 + mu_x^2)/2, s) == [x*cos(s), x_dot, -x*sin(s), x_dot]
+        refuted  | extension((x^2 + mu_x^2)/2, s) == [x*cos(s), x_dot, x*sin(s), x_dot]
+        verified | extension((mu_x^2 - x^2)/2, s) == [x*cosh(s), x_dot, x*sinh(s), x_dot]
+        undecided | extension(x^2*mu_x, s) == [x/(1 - s*x), x_dot, 0, x_dot]",
+    );
+}
+
+#[test]
+fn claims_do_not_disturb_each_other() {
+    let many: String = (1..=64).map(|k| format!("verified | sin(x + {k}*y)^2 == 1 - cos(x + {k}*y)^2\n")).collect();
+    let few = "verified | cos(x/12)^2 + sin(x/12)^2 == 1\nrefuted | cos(8*x) == 0\nverified | sqrt(a*x)*log(x) == sqrt(a*x)*log(x)";
+    decide(PLANE, &format!("{many}{few}"));
+}
+
+#[test]
+fn a_counterexample_tells_its_two_numbers_apart() {
+    let file = "symbols.real = ['x']\n[[claim]]\nid = 'c'\nquantity = 'x + exp(-100)'\nprinted = 'x'";
+    Desk::with(&[("a.toml", file)]).run(&["audit", "a.toml"]).exits(1).says("computed minus printed 3.720e-44");
+}
+
+#[test]
+fn no_output_replaces_an_input_or_goes_stale_unsaid() {
+    let file = "symbols.real = ['x']\n[[claim]]\nid = 'c'\nquantity = 'x'\nprinted = 'x'";
+    let desk = Desk::with(&[("same.json", file), ("broken.toml", "[symbols"), ("out/broken.json", "{}")]);
+    desk.run(&["audit", "same.json", "--certificates", "."]).exits(2).says("it is one of the audit files");
+    assert_eq!(crate::support::read(desk.path("same.json")), file);
+    desk.run(&["audit", "broken.toml", "--certificates", "out"]).exits(2).says("is from an earlier run");
+}
