@@ -1,6 +1,7 @@
 //! The library's public interface. Everything here must keep working in later releases.
 
 mod diagnostic;
+mod draft;
 mod options;
 pub(crate) mod pipeline;
 mod tree;
@@ -16,6 +17,7 @@ use anholon_report::{Findings, Format, Status, certificate, diagnosis, html, val
 use anholon_statement::certificate::Certificate;
 
 pub use self::diagnostic::Diagnostic;
+pub use self::draft::{Draft, draft};
 pub use self::options::Options;
 use self::pipeline::Loaded;
 pub use self::tree::formula_tree;

@@ -37,7 +37,7 @@ pub enum Command {
         #[arg(value_enum, default_value_t)]
         template: Template,
     },
-    /// Print a claim for each displayed equation of a paper whose left side the notation knows
+    /// Print an audit file with the symbols, definitions and claims of a paper's LaTeX
     Draft(Draft),
     /// Print the JSON Schema of audit files, for editors
     Schema,
@@ -106,9 +106,9 @@ pub struct Draft {
     /// The paper's LaTeX
     #[arg(value_name = "PAPER.tex")]
     pub paper: PathBuf,
-    /// An audit file with a [notation] table
+    /// Print only claims, for the displays whose left side this audit file's [notation] knows
     #[arg(long, value_name = "FILE")]
-    pub notation: PathBuf,
+    pub notation: Option<PathBuf>,
     /// Take only these lines of the paper
     #[arg(long, value_name = "A-B", value_parser = lines)]
     pub lines: Option<RangeInclusive<usize>>,

@@ -83,6 +83,10 @@ fn search(folder: &Path, extension: &str, depth: usize, seen: &mut HashSet<PathB
 }
 
 fn read(path: &Path, limit: usize) -> Result<String, String> {
+    String::from_utf8(bytes(path, limit)?).map_err(|error| format!("the file must be saved as UTF-8: {error}"))
+}
+
+pub fn bytes(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
@@ -90,7 +94,7 @@ fn read(path: &Path, limit: usize) -> Result<String, String> {
     if bytes.len() > limit {
         return Err(format!("the file is past the limit of {limit} bytes"));
     }
-    String::from_utf8(bytes).map_err(|error| format!("the file must be saved as UTF-8: {error}"))
+    Ok(bytes)
 }
 
 /// Where each input's certificate goes: its path below the folder that it was found in, and where two

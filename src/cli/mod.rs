@@ -1,6 +1,7 @@
 //! The `anholon` program: the only code that reads files or writes output.
 
 mod arguments;
+mod draft;
 mod files;
 mod templates;
 mod terminal;
@@ -37,7 +38,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Audit(arguments) => on_threads(|| audit(&arguments)),
         Command::Compute(arguments) => compute(&arguments).unwrap_or_else(|failure| complain(&failure)),
         Command::Check(arguments) => on_threads(|| check(&arguments).unwrap_or_else(|failure| complain(&failure))),
-        Command::Draft(arguments) => draft(&arguments).unwrap_or_else(|failure| complain(&failure)),
+        Command::Draft(arguments) => draft::run(&arguments).unwrap_or_else(|failure| complain(&failure)),
         Command::Init { template } => print(template.text),
         Command::Schema => print(&json::pretty(&anholon_read::audit::schema())),
         Command::Completions { shell } => {
@@ -182,23 +183,4 @@ fn agreement(file: &Loaded, statement: &Statement) -> String {
         count => format!(", less {} that cannot be read", counted(count, "claim")),
     };
     format!("; its statement is that of {which}{}{but}", file.source.name)
-}
-
-/// Only the claims go to standard output, so that it can be appended to the notation's file.
-fn draft(arguments: &arguments::Draft) -> Result<Status, Failure> {
-    let notation = load(&Input::named(&arguments.notation))?;
-    let paper = Input::named(&arguments.paper);
-    let draft = anholon_read::audit::draft(&notation.audit, &read(&paper, FILE_BYTES)?, arguments.lines.clone());
-    let printed = print(&draft.claims);
-    for display in &draft.unmatched {
-        let line = format!("{}:{}: left out, as {}: {}", paper.name(), display.line, display.reason, display.text);
-        terminal::print_aside(&(printable(&line) + "\n"));
-    }
-    let tally =
-        format!("{} drafted, {} left out", counted(draft.count, "claim"), counted(draft.unmatched.len(), "formula"));
-    if draft.count == 0 {
-        return Ok(fail(&format!("{tally}; a displayed equation is drafted if [notation] has its left side")));
-    }
-    terminal::print_aside(&(tally + "\n"));
-    Ok(printed)
 }

@@ -3,7 +3,6 @@
 mod claims;
 mod definitions;
 mod document;
-mod draft;
 mod keys;
 mod loader;
 mod locate;
@@ -19,7 +18,6 @@ use anholon_statement::statement::Statement;
 
 use crate::syntax::Scope;
 pub use crate::syntax::{Diagnostic, Span};
-pub use draft::draft;
 pub use keys::schema;
 pub use loader::load;
 
@@ -124,6 +122,10 @@ impl Audit {
     /// Reads a formula with the file's names. An error's span is in `text`.
     pub fn read(&self, text: &str) -> Result<Expr, Diagnostic> {
         Scope::new(&self.sources.names).read(text)
+    }
+
+    pub(crate) fn scope(&self) -> Scope<'_> {
+        Scope::new(&self.sources.names)
     }
 
     /// A quantity in the paper's own LaTeX, if `[notation]` has a pattern for it.

@@ -3,7 +3,7 @@
 use super::token::{Kind, Token};
 
 /// Environments whose contents are not TeX.
-const VERBATIM: [&str; 10] = [
+const VERBATIM: [&str; 11] = [
     "verbatim",
     "Verbatim",
     "BVerbatim",
@@ -13,6 +13,7 @@ const VERBATIM: [&str; 10] = [
     "alltt",
     "filecontents",
     "sageblock",
+    "luacode",
     "CCSXML",
 ];
 /// Bytes in a piece of inline verbatim text. It keeps a long line from being scanned again and again.

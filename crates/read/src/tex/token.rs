@@ -62,8 +62,13 @@ impl Token {
 
 /// A text on one line that TeX reads as these tokens.
 pub fn write<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> String {
-    let (mut text, mut after_word) = (String::new(), false);
+    let (mut text, mut after_word, mut end) = (String::new(), false, None);
     for token in tokens {
+        // A blank after a control word is no token, but it is kept for the reader's eye.
+        if end.is_some_and(|end| end + 1 == token.span.start) {
+            text.push(' ');
+            after_word = false;
+        }
         match &token.kind {
             Kind::Command(name) => text.extend(["\\", name]),
             Kind::Char(letter) if after_word && letter.is_alphabetic() => text.extend([' ', *letter]),
@@ -78,6 +83,8 @@ pub fn write<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> String {
             Kind::Fault(_) => text.push('?'),
         }
         after_word = token.command().is_some_and(|name| name.ends_with(|c: char| c.is_ascii_alphabetic()));
+        let is_as_written = token.command().is_some_and(|name| name.len() + 1 == token.span.len());
+        end = (after_word && is_as_written).then_some(token.span.end);
     }
     text
 }

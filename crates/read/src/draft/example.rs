@@ -1,0 +1,246 @@
+//! Drafts one example. Each draft is loaded as an audit file, so that what is printed is known to run.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::census::Census;
+use super::claims::{Claim, Content, Posed, Poser};
+use super::conditions;
+use super::definitions::{Definition, id};
+use super::header::{self, Header};
+use super::metric;
+use super::model::Model;
+use super::output::{Entry, Ids, Places, Sheet, list};
+use super::parse::Keys;
+use super::sides::{Reading, Writer};
+use super::statements::Statement;
+use super::system::{self, System};
+use crate::audit::{self, Audit, Status};
+use crate::syntax::excerpt;
+
+/// How often the definitions are chosen again, without those that cannot be read.
+const ROUNDS: usize = 4;
+
+#[derive(Default)]
+pub struct Example {
+    pub sheet: Sheet,
+    /// The entries of `[specialise]`.
+    pub ranges: Vec<Entry>,
+    pub definitions: usize,
+    pub posed: usize,
+}
+
+pub fn draft(statements: &mut [Statement], keys: &mut Keys, places: &Places, ids: &mut Ids) -> Example {
+    let census = Census::take(statements, keys);
+    let (statements, mut banned) = (&*statements, BTreeSet::new());
+    let (mut metric, mut round) = (metric::find(statements), 0);
+    loop {
+        round += 1;
+        let model = Model::new(statements, &census, metric.as_ref(), &banned);
+        let mut writer = Writer { model: &model, defined: BTreeMap::new(), geometry: Reading::default() };
+        // Definitions may use the notation, and the metric may use definitions.
+        for _ in 0..if metric.is_some() || !model.frame.is_empty() { 2 } else { 1 } {
+            read_definitions(&mut writer, &BTreeMap::new());
+            writer.geometry = system::geometry(&writer, places);
+        }
+        let refused = refusals(&writer, places);
+        read_definitions(&mut writer, &refused);
+        let is_unread = |own: &&Definition| !writer.defined[&id(own.head.name)].is_clean();
+        let is_first_unread = |own: &&Definition| {
+            super::nodes::names(own.body)
+                .iter()
+                .filter_map(|name| model.definitions.of(name))
+                .all(|used| !is_unread(&used))
+        };
+        let unread: Vec<_> = model
+            .definitions
+            .all
+            .values()
+            .filter(is_unread)
+            .filter(is_first_unread)
+            .map(|own| (own.statement, own.sides.1))
+            .collect();
+        if unread.is_empty() && metric.is_some() && !writer.geometry.is_clean() {
+            metric = None;
+        } else if unread.is_empty() || round >= ROUNDS {
+            return finish(&writer, places, ids);
+        } else {
+            banned.extend(unread);
+        }
+    }
+}
+
+/// `refused` has the messages of the reader of formulas.
+fn read_definitions(writer: &mut Writer, refused: &BTreeMap<String, String>) {
+    for own in writer.model.definitions.in_order() {
+        let mut reading = writer.list(own.body, 0);
+        if !own.head.coefficient.is_empty() {
+            reading.text = format!("\\frac{{{}}}{{{}}}", reading.text, own.head.coefficient);
+        }
+        if own.head.name.is_squared() {
+            reading.text = format!("\\sqrt{{{}}}", reading.text);
+            reading.guesses.insert(format!("{} is the positive root", own.head.name.key));
+        }
+        if let Some(why) = refused.get(&reading.text) {
+            reading.refuse(why.clone());
+        }
+        reading.symbols.extend(
+            own.head
+                .parameters
+                .iter()
+                .filter(|name| {
+                    writer.model.definitions.of(name).is_none()
+                        && !name.key.is_empty()
+                        && name.marks.is_empty()
+                        && !writer.model.functions.contains_key(&name.key)
+                })
+                .map(|name| name.key.clone()),
+        );
+        writer.defined.insert(id(own.head.name), reading);
+    }
+}
+
+fn load(sheet: &Sheet) -> Option<Audit> {
+    audit::load(&sheet.render("")).ok()
+}
+
+/// The bodies of definitions that the reader of formulas refuses, with its reasons.
+fn refusals(writer: &Writer, places: &Places) -> BTreeMap<String, String> {
+    let audit = (!writer.defined.is_empty())
+        .then(|| load(&header::write(writer, &System::default(), &Reading::default(), places).sheet));
+    let Some(audit) = audit.flatten().filter(|audit| !audit.warnings.is_empty()) else { return BTreeMap::new() };
+    let bodies = writer.defined.values().filter(|own| own.is_clean());
+    bodies.filter_map(|own| Some((own.text.clone(), audit.read(&own.text).err()?.message))).collect()
+}
+
+fn finish(writer: &Writer, places: &Places, ids: &mut Ids) -> Example {
+    let proposed =
+        Some(system::propose(writer, places)).filter(|system| system.reading.is_clean() && !system.entries.is_empty());
+    let (example, claims) = proposed
+        .and_then(|system| attempt(writer, &system, places))
+        .or_else(|| attempt(writer, &System::default(), places))
+        .unwrap_or_else(|| {
+            let unchecked = |(statement, own): (usize, &Statement)| Claim {
+                statement,
+                place: own.equation.place,
+                content: Content::Unchecked("its symbols cannot be declared".into()),
+            };
+            (Example::default(), writer.model.statements.iter().enumerate().map(unchecked).collect())
+        });
+    let mut example = Example { posed: 0, ..example };
+    for claim in claims {
+        let label = writer.model.statements[claim.statement]
+            .equation
+            .label
+            .as_deref()
+            .map(excerpt)
+            .filter(|label| !label.is_empty());
+        let id = ids.next(&label.unwrap_or_else(|| format!("line-{}", claim.place.line)));
+        example.posed += usize::from(matches!(&claim.content, Content::Posed(own) if own.reading.is_clean()));
+        example.sheet.claims.push(entries(&claim, &id, writer.model.statements, places));
+    }
+    example
+}
+
+/// The example without its claims, and these, if the file can be loaded.
+fn attempt(writer: &Writer, system: &System, places: &Places) -> Option<(Example, Vec<Claim>)> {
+    let mut needed = system.reading.clone();
+    let mut specialisations = BTreeMap::new();
+    for place in writer.model.definitions.specialisations.keys() {
+        let relation =
+            conditions::relations(writer, &writer.model.statements[*place]).into_iter().reduce(|mut all, next| {
+                all.add(", ", &next, "");
+                all
+            });
+        specialisations.extend(relation.filter(Reading::is_clean).map(|relation| (*place, relation)));
+    }
+    specialisations.values().for_each(|own| needed.depend_on(own));
+    if !specialisations.is_empty() {
+        let audit = load(&header::write(writer, system, &needed, places).sheet)?;
+        specialisations.retain(|_, own| audit.read(&own.text).is_ok());
+    }
+    let specialised = specialisations.keys().copied().collect();
+    let mut claims = Poser { writer, system, places, specialised: &specialised, unsettled: BTreeSet::new() }.all();
+    claims.iter().filter_map(Claim::posed).for_each(|own| needed.depend_on(&own.reading));
+    let Header { mut sheet, positive } = header::write(writer, system, &needed, places);
+    let is_posed = |claim: &&mut Claim| claim.posed().is_some();
+    sheet.claims = claims
+        .iter_mut()
+        .filter(is_posed)
+        .enumerate()
+        .map(|(number, claim)| entries(claim, &number.to_string(), writer.model.statements, places))
+        .collect();
+    let audit = load(&sheet)?;
+    sheet.claims.clear();
+    for (claim, loaded) in claims.iter_mut().filter(is_posed).zip(&audit.claims) {
+        let Content::Posed(posed) = &mut claim.content else { continue };
+        match (&loaded.status, &posed.reading.lack) {
+            (Status::Stated(_), Some(lack)) => {
+                claim.content = Content::Unchecked(format!("`{lack}` has no meaning here"))
+            }
+            (Status::Stated(_), None) => {
+                add_guesses(posed, writer, &positive, specialisations.range(..claim.statement).map(|(_, own)| own))
+            }
+            (_, Some(_)) => {}
+            (_, None) => posed.reading.refuse("it cannot be read as it is printed"),
+        }
+    }
+    let ranges = header::ranges(writer.model, &specialisations, places);
+    let definitions = writer.defined.values().filter(|own| own.is_clean()).count();
+    Some((Example { sheet, ranges, definitions, posed: 0 }, claims))
+}
+
+fn add_guesses<'a>(
+    posed: &mut Posed,
+    writer: &Writer,
+    positive: &[String],
+    specialisations: impl Iterator<Item = &'a Reading>,
+) {
+    let (model, reading) = (writer.model, &mut posed.reading);
+    let signed: Vec<&str> = positive.iter().filter(|key| reading.symbols.contains(*key)).map(String::as_str).collect();
+    if reading.traits.has_root && !signed.is_empty() {
+        reading.guesses.insert(format!("{} > 0", signed.join(", ")));
+    }
+    if reading.has_numbered_index && model.frame.is_empty() {
+        reading.guesses.insert(format!("indices number {} from {}", model.coordinates.join(", "), model.first_index()));
+    }
+    let relevant = specialisations.filter(|own| !own.symbols.is_disjoint(&reading.symbols));
+    let relevant: Vec<String> = relevant.map(|own| format!("{} still holds", excerpt(&own.text))).collect();
+    reading.guesses.extend(relevant.into_iter().rev().take(4));
+}
+
+impl Claim {
+    fn posed(&self) -> Option<&Posed> {
+        if let Content::Posed(posed) = &self.content { Some(posed) } else { None }
+    }
+}
+
+fn entries(claim: &Claim, id: &str, statements: &[Statement], places: &Places) -> Vec<Entry> {
+    let equation = &statements[claim.statement].equation;
+    let mut entries =
+        vec![Entry::text("id", id), Entry::text("at", &places.labelled(claim.place, equation.label.as_deref()))];
+    let posed = match &claim.content {
+        Content::Posed(posed) => posed,
+        Content::Unchecked(why) => {
+            entries.push(Entry::text("unchecked", why));
+            entries.extend((!equation.sides.is_empty()).then(|| Entry::text("note", &equation.excerpt())));
+            return entries;
+        }
+    };
+    if posed.is_property {
+        entries.push(Entry::text("holds", &posed.quantity));
+    } else if posed.on_motion {
+        entries.extend(
+            [("quantity", &posed.quantity), ("printed", &posed.printed)]
+                .map(|(key, text)| Entry::text(key, &format!("along_motion({text})"))),
+        );
+    } else {
+        entries.extend([Entry::text("quantity", &posed.quantity), Entry::text("printed", &posed.printed)]);
+    }
+    entries.extend((!posed.conditions.is_empty()).then(|| Entry::new("where", list(&posed.conditions), "")));
+    let guesses: Vec<&str> = posed.reading.guesses.iter().map(String::as_str).collect();
+    entries.extend((!guesses.is_empty()).then(|| Entry::text("guess", &guesses.join("; "))));
+    entries.extend(posed.tentative.iter().map(|why| Entry::text("tentative", why)));
+    let lack = posed.reading.lack.iter().map(|lack| format!("[notation] does not have `{}`", excerpt(lack)));
+    entries.extend(lack.chain(posed.reading.fault.clone()).take(1).map(|why| Entry::text("waiting", &why)));
+    entries
+}

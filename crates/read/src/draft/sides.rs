@@ -1,0 +1,379 @@
+//! Writes a side for the audit file, and says what it depends on. What the reader of formulas could take for
+//! something else, now that every letter is declared, is refused here.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::definitions::{Id, id};
+use super::letters::{FUNCTIONS, is_angle};
+use super::metric::Usual;
+use super::model::Model;
+use super::nodes::{self, Name, Node, append};
+use super::summation;
+
+/// Operators that act on one another.
+const NESTING: usize = 100;
+
+/// What a side is made of, through its definitions too.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    pub has_notation: bool,
+    pub has_function: bool,
+    pub has_root: bool,
+    pub is_array: bool,
+    pub is_field: bool,
+    /// The highest derivative in time of a coordinate.
+    pub order: usize,
+}
+
+#[derive(Clone, Default)]
+pub struct Reading {
+    pub text: String,
+    /// The symbols and functions that it depends on.
+    pub symbols: BTreeSet<String>,
+    /// The definitions that it uses, with the dotted forms of defined names.
+    pub uses: BTreeSet<Id>,
+    pub patterns: BTreeSet<&'static Usual>,
+    pub guesses: BTreeSet<String>,
+    pub traits: Traits,
+    /// It shows a derivative, a bracket or a determinant that is still to be worked out.
+    pub has_operator: bool,
+    /// It shows an acceleration of a coordinate.
+    pub has_acceleration: bool,
+    pub has_numbered_index: bool,
+    /// Why it must not be posed.
+    pub fault: Option<String>,
+    /// A symbol that has no meaning until `[notation]` gives it one.
+    pub lack: Option<String>,
+}
+
+impl Reading {
+    pub fn refused(why: impl Into<String>) -> Self {
+        Self { fault: Some(why.into()), ..Self::default() }
+    }
+
+    pub fn refuse(&mut self, why: impl Into<String>) {
+        self.fault.get_or_insert_with(|| why.into());
+    }
+
+    pub fn push(&mut self, text: &str) {
+        append(&mut self.text, text);
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.fault.is_none() && self.lack.is_none()
+    }
+
+    /// Takes on what another side depends on.
+    pub fn depend_on(&mut self, other: &Self) {
+        self.symbols.extend(other.symbols.iter().cloned());
+        self.uses.extend(other.uses.iter().cloned());
+        self.patterns.extend(&other.patterns);
+        self.guesses.extend(other.guesses.iter().cloned());
+        let (own, theirs) = (&mut self.traits, other.traits);
+        own.has_notation |= theirs.has_notation;
+        own.has_function |= theirs.has_function;
+        own.has_root |= theirs.has_root;
+        own.is_array |= theirs.is_array;
+        own.is_field |= theirs.is_field;
+        own.order = own.order.max(theirs.order);
+        self.has_numbered_index |= other.has_numbered_index;
+        self.fault = self.fault.take().or_else(|| other.fault.clone());
+        self.lack = self.lack.take().or_else(|| other.lack.clone());
+    }
+
+    /// Adds a part of the same side.
+    pub fn add(&mut self, before: &str, part: &Self, after: &str) {
+        self.depend_on(part);
+        self.has_operator |= part.has_operator;
+        self.has_acceleration |= part.has_acceleration;
+        [before, &part.text, after].into_iter().for_each(|text| self.push(text));
+    }
+}
+
+pub struct Writer<'a> {
+    pub model: &'a Model<'a>,
+    /// The readings of the definitions so far.
+    pub defined: BTreeMap<Id, Reading>,
+    /// The symbols of the metric, on which all the usual notation depends.
+    pub geometry: Reading,
+}
+
+impl Writer<'_> {
+    pub fn side(&self, nodes: &[Node]) -> Reading {
+        self.whole(nodes).unwrap_or_else(|| match summation::written_out(self.model, nodes) {
+            Some(terms) => {
+                let mut reading = self.list(&terms, 0);
+                reading.guesses.insert("a repeated index is summed".into());
+                reading
+            }
+            None => self.list(nodes, 0),
+        })
+    }
+
+    pub fn list(&self, mut rest: &[Node], depth: usize) -> Reading {
+        let mut reading = Reading::default();
+        if depth > NESTING {
+            return Reading::refused("it is nested too deeply");
+        }
+        while !rest.is_empty() {
+            rest = &rest[self.step(rest, depth + 1, &mut reading)..];
+        }
+        reading
+    }
+
+    /// Writes what these nodes start with, and says how many of them that took.
+    fn step(&self, rest: &[Node], depth: usize, out: &mut Reading) -> usize {
+        let inside = |nodes| self.list(nodes, depth);
+        match &rest[0] {
+            Node::Name(name) => return self.name(name, &rest[1..], depth, out),
+            Node::Derivative { is_partial, variables, operand } => {
+                return self.derivative(*is_partial, variables, operand, rest, depth, out);
+            }
+            Node::Command(command) => return self.command(command, rest, depth, out),
+            Node::Sign(sign @ ('+' | '-')) if !out.text.is_empty() && !out.text.ends_with([' ', '(']) => {
+                out.push(&format!(" {sign} "))
+            }
+            Node::Sign(sign @ (',' | '&')) => out.push(if *sign == ',' { ", " } else { " & " }),
+            Node::Sign('_' | '\'') => out.refuse("a subscript or a prime in it belongs to no name"),
+            Node::Sign('/') => return self.slash(rest, depth, out),
+            Node::Sign('^')
+                if rest.get(1).is_some_and(|power| is_transpose(power.children())) && out.traits.is_array =>
+            {
+                out.push("^")
+            }
+            Node::Sign(sign) => out.text.push(*sign),
+            Node::Group(nodes) if out.text.ends_with('^') && is_transpose(nodes) && out.traits.is_array => {
+                out.push(r"{\top}")
+            }
+            Node::Group(nodes) => out.add("{", &inside(nodes), "}"),
+            Node::Bracket(open, nodes) => match (open, &nodes::entries(nodes).collect::<Vec<_>>()[..]) {
+                (_, [_]) => out.add("(", &inside(nodes), ")"),
+                ('[', [x, y]) if inside(x).traits.is_field && inside(y).traits.is_field => {
+                    out.add(if out.text.is_empty() { "bracket(" } else { " bracket(" }, &inside(nodes), ")");
+                    out.has_operator = true;
+                    out.guesses.insert("[X, Y] is the Lie bracket".into());
+                }
+                ('{', _) => out.refuse("a bracket in braces is not drafted"),
+                ('[', [_, _]) => out.refuse("its square brackets may be a commutator or a list"),
+                _ => {
+                    out.add("(", &inside(nodes), ")");
+                    out.traits.is_array = true;
+                }
+            },
+            Node::Matrix(name, nodes) => {
+                out.add(&format!("\\begin{{{name}}} "), &inside(nodes), &format!(" \\end{{{name}}}"));
+                out.traits.is_array |= &**name != "vmatrix";
+                out.has_operator |= &**name == "vmatrix";
+            }
+            Node::Unknown(text) => {
+                out.lack.get_or_insert_with(|| text.clone());
+                out.push(text);
+                if matches!(rest.get(1), Some(Node::Bracket(..) | Node::Group(_))) {
+                    out.refuse(format!("`{text}` is not drafted"));
+                }
+            }
+        }
+        1
+    }
+
+    fn command(&self, command: &str, rest: &[Node], depth: usize, out: &mut Reading) -> usize {
+        match command {
+            "int" => out.refuse("only an indefinite integral that is a whole side is drafted"),
+            "const" | "top" | "partial" | "over" => out.refuse(format!("its `{command}` is not understood")),
+            "\\" => out.push(r" \\ "),
+            "diag" => return self.diagonal(rest, depth, out),
+            _ if FUNCTIONS.contains(&command) => return self.function(command, rest, depth, out),
+            _ => out.push(&format!("\\{command}")),
+        }
+        out.has_operator |= command == "det";
+        out.traits.has_root |= command == "sqrt";
+        1
+    }
+
+    fn diagonal(&self, rest: &[Node], depth: usize, out: &mut Reading) -> usize {
+        let entries: Vec<&[Node]> =
+            rest.get(1).map(|list| nodes::entries(list.children()).collect()).unwrap_or_default();
+        if !(2..=20).contains(&entries.len()) {
+            out.refuse("its `diag` is not understood");
+            return 1;
+        }
+        out.push(r"\begin{pmatrix} ");
+        for (place, entry) in entries.iter().enumerate() {
+            let after = " & 0".repeat(entries.len() - 1 - place)
+                + if place + 1 < entries.len() { r" \\ " } else { r" \end{pmatrix}" };
+            out.add(&"0 & ".repeat(place), &self.list(entry, depth), &after);
+        }
+        out.traits.is_array = true;
+        2
+    }
+
+    /// Puts brackets around the argument in `\sin\omega t` and `\cos\theta v`, as a physicist reads them.
+    fn function(&self, function: &str, rest: &[Node], depth: usize, out: &mut Reading) -> usize {
+        let known = [
+            "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "exp", "log", "ln", "arcsin", "arccos",
+            "arctan",
+        ];
+        out.push(&if known.contains(&function) {
+            format!("\\{function}")
+        } else {
+            format!("\\operatorname{{{function}}}")
+        });
+        out.traits.has_root |= function == "log" || function == "ln";
+        let mut start = 1;
+        while let [Node::Sign(mark @ ('^' | '_')), Node::Group(script), ..] = &rest[start..] {
+            out.add(&format!("{mark}{{"), &self.list(script, depth), "}");
+            start += 2;
+        }
+        start += usize::from(rest.get(start).is_some_and(Node::is_space));
+        let digits = rest[start..].iter().take_while(|node| matches!(node, Node::Sign('0'..='9'))).count();
+        let [Node::Name(first), Node::Name(second), ..] = &rest[start + digits..] else { return start };
+        let is_rate = ["omega", "Omega", "k", "n", "m", "lambda", "nu"].contains(&&*first.letter)
+            && !self.model.is_coordinate(&first.key);
+        let is_variable = second.dots == 0
+            && second.superscript.is_empty()
+            && !second.is_differential
+            && (["t", "x", "tau"].contains(&&*second.letter) || is_angle(&second.letter));
+        let length = match () {
+            _ if !first.superscript.is_empty() || first.dots > 0 => return start,
+            _ if is_variable && (is_rate || second.is("t")) => digits + 2,
+            _ if is_angle(&first.letter) && !is_angle(&second.letter)
+                || self.model.is_coordinate(&first.key) && second.dots > 0 =>
+            {
+                digits + 1
+            }
+            _ => return start,
+        };
+        let argument = self.list(&rest[start..start + length], depth);
+        if length > digits + 1 || second.dots == 0 && !second.is_differential && !out.traits.is_field {
+            out.guesses.insert(format!("the argument of {function} is {}", argument.text));
+        }
+        out.add("(", &argument, ")");
+        start + length
+    }
+
+    /// In `GM/rc^2` and `k/2m` the slash divides by all the rest of its term. After a number it is in doubt.
+    fn slash(&self, rest: &[Node], depth: usize, out: &mut Reading) -> usize {
+        let below = rest[1..].split(Node::ends_term).next().unwrap_or_default();
+        let digits = below.iter().take_while(|node| matches!(node, Node::Sign('0'..='9'))).count();
+        let factors = &below[digits..];
+        let is_monomial = factors.len() <= 3
+            && factors.iter().all(|node| node.name().is_some_and(|name| name.dots == 0 && !name.is_differential));
+        let is_number = out
+            .text
+            .trim_start_matches(['-', '+'])
+            .rsplit([' ', '('])
+            .next()
+            .is_some_and(|above| above.chars().all(|c| c.is_ascii_digit()));
+        if !is_monomial || factors.len() + digits.min(1) < 2 || is_number && digits > 0 {
+            out.push("/");
+            return 1;
+        }
+        let divisor = self.list(below, depth);
+        out.guesses.insert(format!("a slash divides by all of {}", divisor.text));
+        out.add("/(", &divisor, ")");
+        1 + below.len()
+    }
+
+    fn derivative(
+        &self,
+        is_partial: bool,
+        variables: &[Name],
+        operand: &[Node],
+        rest: &[Node],
+        depth: usize,
+        out: &mut Reading,
+    ) -> usize {
+        let model = self.model;
+        let written: Vec<Reading> =
+            variables.iter().map(|own| self.list(&[Node::Name(Box::new(own.clone()))], depth)).collect();
+        if variables.iter().any(|own| {
+            !own.superscript.is_empty() || model.definitions.of(own).is_some() || model.functions.contains_key(&own.key)
+        }) {
+            out.refuse(format!(
+                "it differentiates by `{}`, which is no symbol",
+                variables[0].spelling(variables[0].dots)
+            ));
+        }
+        if nodes::is_basis_field(rest) {
+            out.add(r"\frac{\partial}{\partial ", &written[0], "}");
+            out.traits.is_field = true;
+            if !model.is_coordinate(&variables[0].key) || variables[0].dots > 0 {
+                out.refuse(format!("`{}` is not a coordinate", written[0].text));
+            }
+            return 1;
+        }
+        let term = rest[1..].split(Node::ends_term).next().unwrap_or_default();
+        let (operand, length) = if operand.is_empty() { (nodes::trimmed(term), 1 + term.len()) } else { (operand, 1) };
+        if length > 1 && !is_one_factor(operand) || operand.is_empty() {
+            out.refuse("it does not show how far a derivative reaches");
+        }
+        let mut inner = self.list(operand, depth);
+        let is_in_time = !is_partial && variables.iter().all(|own| own.key == model.census.time);
+        let others = inner
+            .symbols
+            .iter()
+            .filter(|key| model.is_coordinate(key) && variables.iter().all(|own| own.key != **key))
+            .count();
+        let varies = inner.traits.has_notation
+            || inner.symbols.iter().any(|key| {
+                model.is_coordinate(key)
+                    || model.functions.contains_key(key)
+                    || variables.iter().any(|own| own.key == *key)
+            });
+        if let Some(key) = inner.symbols.iter().find(|key| model.opaque.contains(*key)) {
+            out.refuse(format!("it differentiates `{key}`, which has no formula here"));
+        } else if !varies && !inner.symbols.is_empty() && inner.uses.is_empty() {
+            out.refuse(format!("it differentiates `{}`, and does not say how that varies", inner.text));
+        } else if !is_partial && !is_in_time && others > 0 && !inner.traits.has_notation {
+            out.refuse(format!("its derivative by `{}` is along a curve that is not given", written[0].text));
+        }
+        inner.traits.order += if is_in_time && others > 0 { variables.len() } else { 0 };
+        inner.has_acceleration = false;
+        let sign = if is_in_time { r"\mathrm{d}" } else { r"\partial " };
+        let power = if variables.len() > 1 { format!("^{{{}}}", variables.len()) } else { String::new() };
+        let below: String = match is_in_time {
+            true => format!("{sign}{}{power}", written[0].text),
+            false => written.iter().map(|own| format!("{sign}{}", own.text)).collect(),
+        };
+        written.iter().for_each(|own| out.depend_on(own));
+        let above = format!("\\frac{{{}{power}", sign.trim_end());
+        match operand {
+            [Node::Name(name)]
+                if name.superscript.is_empty() && name.primes == 0 && !is_in_time && !inner.traits.has_notation =>
+            {
+                out.add(&format!("{above} "), &inner, &format!("}}{{{below}}}"));
+            }
+            _ => {
+                let is_alone = out.text.is_empty() && rest.get(length).is_none_or(Node::ends_term)
+                    || out.text.ends_with(' ') && rest.get(length).is_none_or(Node::ends_term);
+                let (open, close) = if matches!(operand, [Node::Bracket(..)]) { ("", "") } else { ("(", ")") };
+                let (before, after) = if is_alone { ("", "") } else { ("(", ")") };
+                out.add(&format!("{before}{above}}}{{{below}}}{open}"), &inner, &format!("{close}{after}"));
+            }
+        }
+        out.has_operator = true;
+        length
+    }
+
+    pub fn reading_of(&self, name: &Name) -> Option<&Reading> {
+        self.defined.get(&id(self.model.definitions.of(name)?.head.name))
+    }
+}
+
+fn is_transpose(power: &[Node]) -> bool {
+    matches!(power, [only] if only.is_command("top") || only.name().is_some_and(|name| name.letter == "T"))
+}
+
+fn is_one_factor(operand: &[Node]) -> bool {
+    let base = match operand {
+        [base @ .., Node::Sign('^'), Node::Group(_)] => base,
+        base => base,
+    };
+    match base {
+        [_] | [Node::Derivative { .. }, ..] => true,
+        [Node::Name(_), arguments] => nodes::arguments(arguments).is_some(),
+        [Node::Command(_), _] | [Node::Command(_), Node::Sign('^'), Node::Group(_), _] => true,
+        [frac, _, _] => frac.is_command("frac"),
+        _ => false,
+    }
+}

@@ -1,0 +1,186 @@
+//! The `[system]` that an example suggests.
+
+use std::collections::BTreeSet;
+
+use super::cues::Cues;
+use super::definitions::{Definition, id};
+use super::forces;
+use super::model::plain;
+use super::output::{Entry, Places, list, quoted};
+use super::sides::{Reading, Writer};
+use super::statements::Role;
+
+#[derive(Default)]
+pub struct System {
+    pub entries: Vec<Entry>,
+    /// All that the entries depend on. Its guesses are those that the motion rests on.
+    pub reading: Reading,
+    /// The statements that it has used up, each with the sides that it has taken.
+    pub taken: BTreeSet<(usize, usize)>,
+    pub has_motion: bool,
+    /// Why the motion may not be the paper's.
+    pub doubt: Option<&'static str>,
+}
+
+/// What the usual notation depends on: the metric, and the frame if there is one.
+pub fn geometry(writer: &Writer, places: &Places) -> Reading {
+    let (model, mut geometry) = (writer.model, Reading::default());
+    let at = |statement: usize| places.of(model.statements[statement].equation.place);
+    if let Some(metric) = model.metric {
+        geometry.depend_on(&writer.list(&metric.body, 0));
+        geometry.guesses.extend(
+            metric.guesses.iter().cloned().chain([format!("the metric is that of {}", at(metric.statements[0]))]),
+        );
+    } else if let Some(energy) = model.energy(Role::Kinetic) {
+        writer.reading_of(energy.head.name).into_iter().for_each(|own| geometry.depend_on(own));
+        geometry.guesses.insert(format!("the metric is that of the kinetic energy of {}", at(energy.statement)));
+    }
+    model.frame.iter().filter_map(|field| writer.reading_of(field)).for_each(|own| geometry.depend_on(own));
+    geometry.symbols.extend(model.coordinates.iter().cloned());
+    (geometry.traits.order, geometry.traits.is_array, geometry.traits.is_field) = (0, false, false);
+    geometry
+}
+
+struct Builder<'a> {
+    writer: &'a Writer<'a>,
+    places: &'a Places<'a>,
+    system: System,
+}
+
+pub fn propose(writer: &Writer, places: &Places) -> System {
+    let mut builder = Builder { writer, places, system: System::default() };
+    builder.energies();
+    builder.constraints();
+    builder.solved();
+    if builder.system.has_motion && writer.model.solved.is_empty() {
+        builder.forces();
+    }
+    builder.system
+}
+
+impl Builder<'_> {
+    fn add(&mut self, key: &str, value: String, what: &str, statement: usize) {
+        let at = self.places.of(self.writer.model.statements[statement].equation.place);
+        self.system.entries.push(Entry::new(key, value, format!("guess: from {at}")));
+        self.system.reading.guesses.extend((!what.is_empty()).then(|| format!("{what} of {at}")));
+    }
+
+    /// The name of a definition, if that can be read.
+    fn named(&mut self, definition: &Definition) -> Option<String> {
+        let reading = self.writer.reading_of(definition.head.name).filter(|own| own.is_clean())?;
+        self.system.reading.depend_on(reading);
+        self.system.reading.uses.insert(id(definition.head.name));
+        Some(definition.head.name.key.clone())
+    }
+
+    fn energies(&mut self) {
+        let model = self.writer.model;
+        let [lagrangian, kinetic, potential] =
+            [Role::Lagrangian, Role::Kinetic, Role::Potential].map(|role| model.energy(role));
+        if let Some(metric) = model.metric {
+            let body = self.writer.list(&metric.body, 0);
+            self.system.reading.depend_on(&body);
+            self.system.reading.guesses.extend(metric.guesses.iter().cloned());
+            let (key, text) = if metric.is_line_element {
+                ("kinetic_energy", format!("\\frac{{1}}{{2}}({})", body.text))
+            } else {
+                ("metric", body.text)
+            };
+            self.add(key, quoted(&text), "the metric is that", metric.statements[0]);
+            self.system.taken.extend([(metric.statements[0], 0), (metric.statements[0], metric.side)]);
+            self.system.taken.extend(metric.statements[1..].iter().flat_map(|own| [(*own, 0), (*own, 1)]));
+            self.system.has_motion = true;
+            // In relativity a Lagrangian is that of the geodesics, and a potential is an effective one.
+            if model.constraints.is_empty() {
+                return;
+            }
+        } else if let Some((own, name)) = kinetic.and_then(|own| Some((own, self.named(own)?))) {
+            self.add(
+                "kinetic_energy",
+                quoted(&name),
+                if lagrangian.is_some() { "" } else { "the kinetic energy is that" },
+                own.statement,
+            );
+            self.system.has_motion = lagrangian.is_none();
+        }
+        if let Some((own, name)) = lagrangian.and_then(|own| Some((own, self.named(own)?))) {
+            self.add("lagrangian", quoted(&name), "the Lagrangian is that", own.statement);
+            self.system.has_motion = true;
+        } else if let Some((own, name)) =
+            potential.filter(|_| self.system.has_motion).and_then(|own| Some((own, self.named(own)?)))
+        {
+            self.add("potential", quoted(&name), "the potential is that", own.statement);
+        } else {
+            self.system.doubt = Some("no Lagrangian or potential was found");
+        }
+        if self.system.reading.symbols.iter().any(|key| model.opaque.contains(key)) {
+            self.system.has_motion = false;
+        }
+    }
+
+    fn constraints(&mut self) {
+        let model = self.writer.model;
+        let Some(first) = model.constraints.first() else { return };
+        let mut equations = Vec::new();
+        for place in &model.constraints {
+            let statement = &model.statements[*place];
+            let sides = [statement.sides.len() - 2, statement.sides.len() - 1];
+            let [left, right] = sides.map(|side| self.writer.list(statement.side(side), 0));
+            [&left, &right].into_iter().for_each(|own| self.system.reading.depend_on(own));
+            self.system.taken.extend(sides.map(|side| (*place, side)));
+            equations.push(format!("{} = {}", left.text, right.text));
+        }
+        self.add("constraints", list(&equations), "the constraints are those", *first);
+        let fields: Option<Vec<String>> =
+            model.frame.iter().map(|field| self.named(model.definitions.of(field)?)).collect();
+        if let Some((fields, first)) = fields.zip(model.frame.first().and_then(|field| model.definitions.of(field))) {
+            // A misprint in a field of the complement would spoil every claim, so that part is left to be found.
+            self.add("frame", list(&fields[..model.rank()]), "", first.statement);
+        }
+    }
+
+    fn solved(&mut self) {
+        let model = self.writer.model;
+        let Some((first, _)) = model.solved.first() else { return };
+        let rates = model.solved.iter().zip(&model.coordinates).map(|((place, rate), key)| {
+            let rate = self.writer.list(rate, 0);
+            self.system.reading.depend_on(&rate);
+            self.system.taken.extend([(*place, 0), (*place, 1)]);
+            format!("{key} = {}", quoted(&rate.text))
+        });
+        let table = format!("{{ {} }}", rates.collect::<Vec<_>>().join(", "));
+        let key = if model.statements[*first].has_accelerations() { "accelerations" } else { "flow" };
+        self.add(key, table, "the equations of motion are those", *first);
+        (self.system.has_motion, self.system.doubt) = (true, None);
+    }
+
+    fn forces(&mut self) {
+        let model = self.writer.model;
+        let is_dissipation = |own: &&Definition| {
+            let context = model.statements[own.statement].equation.context;
+            context.before.all.has(Cues::DISSIPATION)
+                && ["D", "R", "F"].contains(&&*own.head.name.letter)
+                && model.definitions.is_kinetic(own.body)
+        };
+        if let Some((own, name)) =
+            model.definitions.all.values().find(is_dissipation).and_then(|own| Some((own, self.named(own)?)))
+        {
+            self.add("dissipation", quoted(&name), "the dissipation is that", own.statement);
+        }
+        let found =
+            if model.metric.is_some() { Default::default() } else { forces::find(model, &self.system.reading.symbols) };
+        let (mut forces, mut first) = (Vec::new(), usize::MAX);
+        for (key, (place, force)) in found {
+            let force = self.writer.list(&force, 0);
+            if force.is_clean() {
+                self.system.reading.depend_on(&force);
+                self.system.reading.guesses.insert(format!("the force along {} is {}", plain(&key).key, force.text));
+                forces.push(format!("{key} = {}", quoted(&force.text)));
+                first = first.min(place);
+            }
+        }
+        if !forces.is_empty() {
+            self.add("forces", format!("{{ {} }}", forces.join(", ")), "", first);
+        }
+    }
+}
