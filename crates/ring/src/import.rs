@@ -112,8 +112,9 @@ impl Ring {
     /// A number that tells arrays apart, as a rule. Nothing but the finding of a witness depends on it.
     pub fn digest(&self, shape: &[usize], items: &[Scalar]) -> u64 {
         let known = &mut FxHashMap::default();
-        mixed(shape.iter().map(|&size| size as u128).chain(items.iter().map(|x| self.scalar_digest(x, known)))) as u64
-            >> 13
+        let parts = shape.iter().map(|&size| size as u128).chain(items.iter().map(|x| self.scalar_digest(x, known)));
+        // One more round carries the last entry into the bits that are kept.
+        mixed(parts.chain([0])) as u64 >> 13
     }
 
     /// The value modulo a prime, at a point that depends on the generators alone.
