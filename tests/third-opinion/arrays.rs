@@ -6,7 +6,7 @@ use std::ops::Range;
 use rug::Float;
 
 use crate::formulas::World;
-use crate::graph::{Id, Node, Symbol, agree};
+use crate::graph::{Id, Node, Symbol, Symbols, agree};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Axis {
@@ -60,16 +60,30 @@ impl Array {
     }
 }
 
-type Minors = HashMap<(Vec<usize>, Vec<usize>), Id>;
+pub type Minors = HashMap<(Vec<usize>, Vec<usize>), Id>;
 
 impl World<'_> {
-    pub fn generic_value(&mut self, id: Id) -> Float {
-        if let Some(number) = self.graph.as_number(id) {
-            return Float::with_val(64, number);
-        }
-        let (instance, point) =
-            (self.graph.instance(id, &self.generic, &mut HashMap::new()), self.graph.point(&[], false));
+    /// The value with the generic functions, at the generic point but for these symbols.
+    pub fn value_with(&mut self, id: Id, given: &[(Symbol, Id)]) -> Float {
+        let instance = self.graph.instance(id, &self.generic, &mut self.generic_instances);
+        let point = self.graph.point(given, false);
         self.graph.value(instance, &point)
+    }
+
+    pub fn generic_value(&mut self, id: Id) -> Float {
+        self.value_with(id, &[])
+    }
+
+    /// Those of the symbols whose change alters a value.
+    pub fn held(&mut self, items: &[Id], among: Symbols) -> Symbols {
+        let (mut held, other) = (0, self.graph.add(Node::Number((5, 11).into())));
+        for &id in items {
+            for symbol in Symbol::each(self.graph.symbols(id) & among & !held) {
+                let is_constant = agree(&self.generic_value(id), &self.value_with(id, &[(symbol, other)]));
+                held |= if is_constant == Some(true) { 0 } else { symbol.bit() };
+            }
+        }
+        held
     }
 
     /// Each variable, with the field's component along it.
@@ -129,8 +143,8 @@ impl World<'_> {
             return array.map(|item| self.graph.add(Node::Product(scalar.items[0], item)));
         }
         let (inner, mut items) = (b.axes[0].length(), Vec::new());
-        let width = b.items.len() / inner;
-        for (row, column) in a.items.chunks(inner).flat_map(|row| (0..width).map(move |column| (row, column))) {
+        let [height, width] = [&a.axes[..a.axes.len() - 1], &b.axes[1..]].map(|axes| tuples(axes).len());
+        for (row, column) in (0..height * width).map(|place| (&a.items[place / width * inner..], place % width)) {
             let terms =
                 (0..inner).map(|k| self.graph.add(Node::Product(row[k], b.items[k * width + column]))).collect();
             items.push(self.graph.add(Node::Sum(terms)));
@@ -145,13 +159,13 @@ impl World<'_> {
 
     pub fn reciprocal(&mut self, id: Id) -> Id {
         let node = match self.graph.as_number(id) {
-            Some(number) => Node::Number(number.clone().recip()),
-            None => Node::Call("pow".into(), vec![id, self.graph.integer(-1)]),
+            Some(number) if *number != 0 => Node::Number(number.clone().recip()),
+            _ => Node::Call("pow".into(), vec![id, self.graph.integer(-1)]),
         };
         self.graph.add(node)
     }
 
-    fn minor(&mut self, matrix: &Array, rows: &[usize], columns: &[usize], known: &mut Minors) -> Id {
+    pub fn minor(&mut self, matrix: &Array, rows: &[usize], columns: &[usize], known: &mut Minors) -> Id {
         let Some((row, below)) = rows.split_first() else { return self.graph.integer(1) };
         if let Some(&minor) = known.get(&(rows.to_vec(), columns.to_vec())) {
             return minor;
@@ -185,22 +199,27 @@ impl World<'_> {
         Array { items: (0..size * size).map(entry).collect(), axes: matrix.axes.iter().rev().cloned().collect() }
     }
 
-    /// The rows and the columns of a largest minor that is not 0 at a generic point, with the earliest rows.
-    pub fn pivots(&mut self, matrix: &Array) -> Array {
-        let (mut rows, mut columns, mut known) = (Vec::new(), Vec::new(), Minors::new());
-        for row in 0..matrix.axes[0].length() {
-            for column in (0..matrix.axes[1].length()).filter(|column| !columns.contains(column)) {
-                let larger = [[&rows[..], &[row]].concat(), [&columns[..], &[column]].concat()];
-                let minor = self.minor(matrix, &larger[0], &larger[1], &mut known);
-                if agree(&self.generic_value(minor), &Float::new(2)) == Some(false) {
-                    [rows, columns] = larger;
-                    break;
-                }
+    /// Every minor of this size that has the listed rows and columns.
+    pub fn minors(&mut self, matrix: &Array, listed: [&Array; 2], size: usize) -> Vec<Id> {
+        let [rows, columns] = [0, 1].map(|slot| {
+            let mut all = vec![self.lines(&matrix.axes[slot], &listed[slot].items)];
+            for line in 0..matrix.axes[slot].length() {
+                let open = all.iter().filter(|lines| lines.len() < size && !lines.contains(&line));
+                all.extend(open.map(|lines| [lines, &[line][..]].concat()).collect::<Vec<_>>());
             }
-        }
-        let axes = vec![Axis::plain(2), Axis::plain(rows.len())];
-        let lines = [rows, columns].into_iter().zip(&matrix.axes);
-        let numbers = lines.flat_map(|(lines, axis)| lines.into_iter().map(|line| axis.range.start + line as i64));
-        Array { axes, items: numbers.map(|number| self.graph.integer(number)).collect() }
+            all.retain(|lines| lines.len() == size);
+            all
+        });
+        let (mut known, pairs) =
+            (Minors::new(), rows.iter().flat_map(|rows| columns.iter().map(move |own| (rows, own))));
+        pairs.map(|(rows, columns)| self.minor(matrix, rows, columns, &mut known)).collect()
+    }
+
+    /// The places of these indices on an axis. One that is outside it gives a place past its end.
+    pub fn lines(&self, axis: &Axis, indices: &[Id]) -> Vec<usize> {
+        indices
+            .iter()
+            .map(|&id| (self.graph.as_number(id).unwrap().to_f64() as i64 - axis.range.start) as usize)
+            .collect()
     }
 }

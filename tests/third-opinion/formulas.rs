@@ -1,35 +1,18 @@
-//! Unrolls a statement's formulas, and the theories' definitions, into the graph. It checks nothing: the
-//! statement is one that the checker has accepted.
+//! Unrolls a statement's formulas, and the theories' definitions, into the graph. Each component is worked out from
+//! its own formula, whatever symmetry its definition states.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use anholon::standalone::Expr;
+use anholon_theories::{Definition, Definitions, Scope as Author};
 use rug::Rational;
 
+use crate::Stop;
 use crate::arrays::{Array, Axis, tuples};
+use crate::clauses::Needs;
 use crate::graph::{Functions, Graph, Id, Node, Symbol};
-
-#[derive(Clone, Copy)]
-pub struct Definition<'a> {
-    parameters: &'a [Expr],
-    indices: &'a [Expr],
-    pub body: &'a Expr,
-    in_theory: bool,
-}
-
-pub type Definitions<'a> = HashMap<&'a str, Definition<'a>>;
-
-pub fn definitions<'a>(equations: impl IntoIterator<Item = &'a Expr>, in_theory: bool) -> Definitions<'a> {
-    let define = |equation: &'a Expr| {
-        let Expr::Relation(_, head, body) = equation else { panic!("{equation}") };
-        let (head, indices) =
-            if let Expr::Index(head, indices) = &**head { (head, &indices[..]) } else { (head, &[][..]) };
-        let (name, parameters) = head.as_call().unwrap();
-        (name, Definition { parameters, indices, body, in_theory })
-    };
-    equations.into_iter().map(define).collect()
-}
+use crate::witnesses::Witnesses;
 
 #[derive(Clone, Default)]
 pub struct Scope<'a> {
@@ -38,11 +21,17 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    fn local(&self, name: &str) -> Option<&Array> {
+    pub const THEORY: Self = Self { in_theory: true, locals: Vec::new() };
+
+    pub fn depth(&self) -> usize {
+        self.locals.len()
+    }
+
+    pub fn local(&self, name: &str) -> Option<&Array> {
         self.locals.iter().rfind(|local| local.0 == name).map(|local| &*local.1)
     }
 
-    fn with(&self, binders: &'a [Expr], values: impl IntoIterator<Item = Array>) -> Self {
+    pub fn with(&self, binders: &'a [Expr], values: impl IntoIterator<Item = Array>) -> Self {
         let bound = binders.iter().map(bound_name).zip(values.into_iter().map(Rc::new));
         Self { in_theory: self.in_theory, locals: self.locals.iter().cloned().chain(bound).collect() }
     }
@@ -53,27 +42,34 @@ fn bound_name(binder: &Expr) -> &str {
     name
 }
 
-/// A definition's body, its arguments, and then the indices of a component.
-type Key = (*const Expr, Vec<Rc<Array>>, Vec<i64>);
+fn occurs(part: &Expr, formula: &Expr) -> bool {
+    part == formula || formula.children().into_iter().any(|own| occurs(part, own))
+}
+
+/// A definition's body, its arguments, and the indices of a component, or none for what the whole of it needs.
+pub type Key = (*const Expr, Vec<Rc<Array>>, Option<Vec<i64>>);
 
 /// One variant of a statement.
 #[derive(Default)]
 pub struct World<'a> {
     pub graph: Graph,
     pub symbols: HashMap<String, Symbol>,
-    pub lists: HashMap<&'static str, Vec<Symbol>>,
+    pub lists: HashMap<&'a str, Vec<Symbol>>,
     /// A formula with no special property for each arbitrary function.
     pub generic: Functions,
+    pub generic_instances: HashMap<Id, Id>,
     pub system: HashMap<&'a str, &'a Expr>,
-    pub found_frame: &'a [Expr],
+    pub witnesses: Witnesses<'a>,
     pub user: Definitions<'a>,
-    /// With the variant's overrides.
-    pub theories: Definitions<'a>,
-    pub memo: HashMap<Key, Array>,
+    /// The variant's own definitions of the theories' quantities.
+    pub overrides: Definitions<'a>,
+    pub memo: HashMap<Key, (Array, Needs)>,
+    /// What the formula in hand has needed so far.
+    pub needs: Needs,
 }
 
 impl<'a> World<'a> {
-    /// The definition that a formula names, and the scope of its body.
+    /// The definition that a formula names, and the scope of its body. The obligations of the whole are met.
     pub fn enter(&mut self, formula: &'a Expr, scope: &Scope<'a>) -> Option<(Definition<'a>, Scope<'a>)> {
         let ((name, arguments), is_bare) = (formula.as_call()?, matches!(formula, Expr::Name(_)));
         let is_declared = self.generic.contains_key(name) || is_bare && self.symbols.contains_key(name);
@@ -81,20 +77,33 @@ impl<'a> World<'a> {
             return None;
         }
         let own = self.user.get(name).filter(|own| !scope.in_theory && (is_bare || !own.parameters.is_empty()));
-        let definition = *own.or(self.theories.get(name))?;
-        let inner = Scope { in_theory: definition.in_theory, locals: Vec::new() };
-        Some((definition, inner.with(definition.parameters, self.all(arguments, scope))))
+        let built_in = anholon_theories::definition(name).filter(|_| own.is_none());
+        let definition = *own.or(self.overrides.get(name)).or(built_in)?;
+        if let Some(space) = built_in.and_then(|own| own.clauses?.on).filter(|_| !scope.in_theory) {
+            self.needs.spaces.insert(space);
+        }
+        let inner = Scope { in_theory: definition.scope == Author::Theory, locals: Vec::new() };
+        let inner = inner.with(definition.parameters, self.all(arguments, scope));
+        self.stored(definition, &inner, None);
+        Some((definition, inner))
     }
 
     /// One component of a definition, or all of one that has no index.
-    fn stored(&mut self, definition: Definition<'a>, inner: &Scope<'a>, index: &[i64]) -> Array {
-        let key = (&raw const *definition.body, inner.locals.iter().map(|own| own.1.clone()).collect(), index.to_vec());
-        if let Some(known) = self.memo.get(&key) {
-            return known.clone();
+    fn stored(&mut self, definition: Definition<'a>, inner: &Scope<'a>, index: Option<&[i64]>) -> Array {
+        let arguments = inner.locals.iter().map(|own| own.1.clone()).collect();
+        let key = (&raw const *definition.body, arguments, index.map(<[_]>::to_vec));
+        if !self.memo.contains_key(&key) {
+            let new = self.apart(|world| {
+                let scope = world.at(inner, definition.indices, index.unwrap_or_default());
+                world.meet(&definition, &scope, index.is_some());
+                if index.is_some() { world.evaluate(definition.body, &scope) } else { world.graph.integer(0).into() }
+            });
+            self.witnesses.note(&key);
+            self.memo.insert(key.clone(), new);
         }
-        let scope = self.at(inner, definition.indices, index);
-        let value = self.evaluate(definition.body, &scope);
-        self.memo.entry(key).or_insert(value).clone()
+        let (value, needs) = &self.memo[&key];
+        self.needs.add(needs);
+        value.clone()
     }
 
     fn at(&mut self, scope: &Scope<'a>, binders: &'a [Expr], index: &[i64]) -> Scope<'a> {
@@ -149,7 +158,20 @@ impl<'a> World<'a> {
     pub fn each(&mut self, parts: &'a [Expr], scope: &Scope<'a>) -> (Vec<Axis>, Vec<Array>) {
         let (body, binders) = parts.split_last().unwrap();
         let axes = self.ranges(binders, body, scope);
-        let scopes: Vec<_> = tuples(&axes).iter().map(|index| self.at(scope, binders, index)).collect();
+        let mut scopes = Vec::new();
+        for index in tuples(&axes) {
+            let value = |(binder, number): (&'a Expr, i64)| match binder {
+                Expr::In(name, list)
+                    if let Expr::Array(entries) = &**list
+                        && !scope.in_theory
+                        && !occurs(&Expr::Index(list.clone(), vec![Expr::name(name)]), body) =>
+                {
+                    self.evaluate(&entries[number as usize - 1], scope)
+                }
+                _ => self.graph.integer(number).into(),
+            };
+            scopes.push(scope.with(binders, binders.iter().zip(index).map(value)));
+        }
         (axes, scopes.iter().map(|scope| self.evaluate(body, scope)).collect())
     }
 
@@ -172,7 +194,9 @@ impl<'a> World<'a> {
         let picks: Vec<_> = axes.iter().zip(indices).map(|(axis, index)| self.pick(axis, index, scope)).collect();
         let wanted = tuples(picks.iter().map(|pick| &pick.0));
         let items = match self.enter(base, scope).filter(|own| !own.0.indices.is_empty()) {
-            Some((definition, inner)) => wanted.iter().map(|at| self.stored(definition, &inner, at).items[0]).collect(),
+            Some((definition, inner)) => {
+                wanted.iter().map(|at| self.stored(definition, &inner, Some(at)).items[0]).collect()
+            }
             None => {
                 let step =
                     |place, (axis, index): (&Axis, &i64)| place * axis.length() + (index - axis.range.start) as usize;
@@ -193,19 +217,25 @@ impl<'a> World<'a> {
 
     pub fn count(&mut self, formula: &'a Expr, scope: &Scope<'a>) -> i64 {
         let id = self.scalar(formula, scope);
-        self.generic_value(id).to_f64().round() as i64
+        let plain = self.graph.as_number(id).map(Rational::to_f64);
+        plain.unwrap_or_else(|| self.generic_value(id).to_f64()).round() as i64
     }
 
     pub fn evaluate(&mut self, formula: &'a Expr, scope: &Scope<'a>) -> Array {
         if let Some((definition, inner)) = self.enter(formula, scope) {
             let axes = self.ranges(definition.indices, definition.body, &inner);
-            let mut parts: Vec<_> = tuples(&axes).iter().map(|index| self.stored(definition, &inner, index)).collect();
+            let mut parts: Vec<_> =
+                tuples(&axes).iter().map(|index| self.stored(definition, &inner, Some(index))).collect();
             return if axes.is_empty() { parts.swap_remove(0) } else { self.stack(axes, parts) };
         }
         match formula {
             Expr::Number(size) => self.graph.add(Node::Number(size.to_string().parse::<Rational>().unwrap())).into(),
             Expr::Name(name) if let Some(value) = scope.local(name) => value.clone(),
             Expr::Name(name) if let Some(&symbol) = self.symbols.get(name) => {
+                self.graph.add(Node::Symbol(symbol)).into()
+            }
+            Expr::Name(name) if name.starts_with('_') => {
+                let symbol = self.graph.symbol(name);
                 self.graph.add(Node::Symbol(symbol)).into()
             }
             Expr::Name(name) => {
@@ -241,7 +271,7 @@ impl<'a> World<'a> {
                     axes: vec![Axis::over(range)],
                 }
             }
-            _ => panic!("`{formula}` has no value"),
+            _ => Stop::unknown(&formula.to_string()),
         }
     }
 }

@@ -2,9 +2,12 @@
 
 use std::collections::HashMap;
 
-use rug::float::Constant;
+use anholon::standalone::Relation;
+use rug::float::{Constant, Special};
 use rug::ops::Pow;
 use rug::{Float, Rational};
+
+use crate::Stop;
 
 /// A difference over the step 2^−STEP is right to about STEP bits and costs as many, so this is enough for
 /// derivatives of order 10.
@@ -19,6 +22,19 @@ pub struct Id(usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symbol(usize);
 
+/// A set of symbols, as bits.
+pub type Symbols = u128;
+
+impl Symbol {
+    pub fn bit(self) -> Symbols {
+        1 << self.0
+    }
+
+    pub fn each(set: Symbols) -> impl Iterator<Item = Self> {
+        (0..128).map(Self).filter(move |symbol| set & symbol.bit() != 0)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
     Number(Rational),
@@ -30,6 +46,8 @@ pub enum Node {
     Derivative(Id, Symbol),
     /// The formula, with each symbol at the value of another.
     At(Id, Vec<(Symbol, Id)>),
+    /// 0 where the relation holds, and not a number elsewhere.
+    Test(Relation, Id, Id),
 }
 
 /// For each symbol, the place of its value in `Graph::numbers`.
@@ -41,11 +59,13 @@ pub type Functions = HashMap<String, (Vec<Symbol>, Id)>;
 
 #[derive(Default)]
 pub struct Graph {
-    /// Each node, and the symbols in it as bits.
-    nodes: Vec<(Node, u128)>,
+    /// Each node, and the symbols in it.
+    nodes: Vec<(Node, Symbols)>,
     ids: HashMap<Node, Id>,
     names: Vec<String>,
     numbers: Vec<Float>,
+    /// The place of each symbol's generic value.
+    generic: Vec<usize>,
     places: HashMap<Option<Rational>, usize>,
     values: HashMap<(Id, Vec<usize>), Float>,
 }
@@ -55,10 +75,18 @@ pub fn agree(a: &Float, b: &Float) -> Option<bool> {
     (a.is_finite() && b.is_finite()).then(|| (a.clone() - b).abs() < (a.clone().abs() + 1) >> AGREEMENT)
 }
 
+fn holds(relation: Relation, a: &Float, b: &Float) -> bool {
+    let Some(is_equal) = agree(a, b) else { return false };
+    let sign = if is_equal { "=" } else { ["<", ">"][usize::from(a > b)] };
+    if relation == Relation::NotEqual { !is_equal } else { relation.spelling().contains(sign) }
+}
+
 impl Graph {
     pub fn symbol(&mut self, name: &str) -> Symbol {
         self.names.extend((!self.names.iter().any(|own| own == name)).then(|| name.to_owned()));
-        assert!(self.names.len() <= 128);
+        if self.names.len() > 128 {
+            Stop::unknown("more than 128 symbols");
+        }
         Symbol(self.names.iter().position(|own| own == name).unwrap())
     }
 
@@ -72,6 +100,10 @@ impl Graph {
 
     pub fn node(&self, id: Id) -> &Node {
         &self.nodes[id.0].0
+    }
+
+    pub fn symbols(&self, id: Id) -> Symbols {
+        self.nodes[id.0].1
     }
 
     pub fn integer(&mut self, value: i64) -> Id {
@@ -93,8 +125,24 @@ impl Graph {
             Node::Product(a, b) if let (Some(a), Some(b)) = (self.as_number(a), self.as_number(b)) => {
                 Node::Number(a.clone() * b)
             }
+            Node::Product(one, a) | Node::Product(a, one) if self.as_number(one).is_some_and(|one| *one == 1) => {
+                return a;
+            }
+            Node::Test(relation, a, b)
+                if let (Some(a), Some(b)) = (self.as_number(a), self.as_number(b))
+                    && holds(relation, &Float::with_val(PRECISION, a), &Float::with_val(PRECISION, b)) =>
+            {
+                Node::Number(0.into())
+            }
             Node::Derivative(a, by) if self.nodes[a.0].1 >> by.0 & 1 == 0 => Node::Number(0.into()),
-            Node::At(a, _) if self.nodes[a.0].1 == 0 => return a,
+            Node::At(a, mut changes) => {
+                changes.retain(|&(old, new)| self.symbols(a) & old.bit() != 0 && self.as_symbol(new) != Some(old));
+                match changes[..] {
+                    [] => return a,
+                    [(_, new)] if self.as_symbol(a).is_some() => return new,
+                    _ => Node::At(a, changes),
+                }
+            }
             node => node,
         };
         let union = |ids: &mut dyn Iterator<Item = Id>| ids.fold(0, |all, id| all | self.nodes[id.0].1);
@@ -102,7 +150,7 @@ impl Graph {
             Node::Number(_) => 0,
             Node::Symbol(symbol) => 1 << symbol.0,
             Node::Sum(all) | Node::Call(_, all) => union(&mut all.iter().copied()),
-            Node::Product(a, b) => union(&mut [*a, *b].into_iter()),
+            Node::Product(a, b) | Node::Test(_, a, b) => union(&mut [*a, *b].into_iter()),
             Node::Derivative(a, _) => self.nodes[a.0].1,
             Node::At(a, changes) => {
                 changes.iter().fold(self.nodes[a.0].1, |rest, own| rest & !(1 << own.0.0))
@@ -126,6 +174,7 @@ impl Graph {
             Node::Number(_) | Node::Symbol(_) => node,
             Node::Sum(terms) => Node::Sum(terms.into_iter().map(again).collect()),
             Node::Product(a, b) => Node::Product(again(a), again(b)),
+            Node::Test(relation, a, b) => Node::Test(relation, again(a), again(b)),
             Node::Derivative(a, by) => Node::Derivative(again(a), by),
             Node::At(a, changes) => Node::At(again(a), changes.into_iter().map(|(s, to)| (s, again(to))).collect()),
             Node::Call(name, arguments) => match functions.get(&name) {
@@ -147,14 +196,15 @@ impl Graph {
 
     /// The symbols with no value given are near 1/2. With `nudged`, the others move by about 10⁻⁶.
     pub fn point(&mut self, given: &[(Symbol, Id)], nudged: bool) -> Point {
-        let mut places = Vec::new();
-        for symbol in (0..128).map(Symbol) {
-            let generic = Float::with_val(PRECISION, 1 + symbol.0 * symbol.0).sin() / 4 + 0.5;
-            let value = match given.iter().find(|own| own.0 == symbol) {
-                Some(&(_, value)) => self.value(value, &Point(Vec::new())) + (generic >> 20u32) * u32::from(nudged),
-                None => generic,
-            };
-            places.push(self.place(value));
+        for k in self.generic.len()..128 {
+            let place = self.place(Float::with_val(PRECISION, 1 + k * k).sin() / 4 + 0.5);
+            self.generic.push(place);
+        }
+        let mut places = self.generic.clone();
+        for &(symbol, value) in given {
+            let nudge = (self.numbers[places[symbol.0]].clone() >> 20u32) * u32::from(nudged);
+            let value = self.value(value, &Point(Vec::new())) + nudge;
+            places[symbol.0] = self.place(value);
         }
         Point(places)
     }
@@ -181,8 +231,22 @@ impl Graph {
                     ("log", Some(x), _) => x.ln(),
                     ("sqrt", Some(x), _) => x.sqrt(),
                     ("abs", Some(x), _) => x.abs(),
-                    _ => panic!("`{name}` has no formula"),
+                    ("asin", Some(x), _) => x.asin(),
+                    ("atan", Some(x), _) => x.atan(),
+                    ("atan2", Some(y), Some(x)) => y.atan2(&x),
+                    ("sign", Some(x), _) => {
+                        if x.is_zero() {
+                            x
+                        } else {
+                            x.signum()
+                        }
+                    }
+                    _ => Stop::unknown(&name),
                 }
+            }
+            Node::Test(relation, a, b) => {
+                let is_met = holds(relation, &self.value(a, point), &self.value(b, point));
+                Float::with_val(PRECISION, if is_met { Special::Zero } else { Special::Nan })
             }
             Node::Derivative(a, by) => {
                 let mut ahead = point.clone();

@@ -1,23 +1,45 @@
-//! A third opinion on the papers. MPFR evaluates both sides of every claim that is made of equalities, from the
-//! system's data, with real sines and roots and with numerical derivatives. It shares the syntax and the text of the
-//! theories with the checker, and no arithmetic with either checker or prover.
+//! A third opinion on the papers. MPFR evaluates both sides of every claim that is made of equalities, and every
+//! obligation on the way, from the system's data, with real sines and roots and with numerical derivatives. It shares
+//! the syntax and the parsed theories with the checker, and no arithmetic or evaluator with checker or prover.
 
 mod arrays;
+mod clauses;
 #[path = "../support/files.rs"]
 #[allow(dead_code)]
 mod files;
 mod formulas;
 mod graph;
 mod operators;
+mod opinion;
+mod witnesses;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use anholon::standalone::{Expr, on_large_stack};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use arrays::tuples;
-use formulas::{Scope, World, definitions};
-use graph::{Functions, Id, Node, agree};
+use opinion::opinions;
+
+/// Fewer than this would mean that claims are skipped which once were not.
+const LEAST_CHECKED: usize = 830;
+
+/// Why there is no agreement. It unwinds the evaluation.
+#[derive(Debug, PartialEq, Eq)]
+enum Stop {
+    /// The claim uses something that this evaluator does not have, and is skipped.
+    Unknown(String),
+    Disagrees(String),
+}
+
+impl Stop {
+    fn unknown(what: &str) -> ! {
+        std::panic::resume_unwind(Box::new(Self::Unknown(what.into())))
+    }
+
+    fn disagree(why: &str) -> ! {
+        std::panic::resume_unwind(Box::new(Self::Disagrees(why.into())))
+    }
+}
 
 /// The tests keep what they parse until they end.
 fn formula(text: &Value) -> &'static Expr {
@@ -32,130 +54,6 @@ fn formulas(list: &Value) -> &'static [Expr] {
     items(list).iter().map(|text| formula(text).clone()).collect::<Vec<_>>().leak()
 }
 
-fn theories() -> &'static [Expr] {
-    let folder = files::root().join("crates/theories/definitions");
-    let text: String = files::files_under(&folder, "def").iter().map(|file| files::read(folder.join(file))).collect();
-    let code: Vec<_> = text.lines().filter(|line| !line.trim_start().starts_with('#') && !line.is_empty()).collect();
-    code.join("\n").replace("\n ", " ").lines().map(|line| line.parse().unwrap()).collect::<Vec<_>>().leak()
-}
-
-fn world<'a>(certificate: &'a Value, name: &str, theories: &'a [Expr]) -> World<'a> {
-    let statement = &certificate["statement"];
-    let (declared, variant, mut world) = (&statement["symbols"], &statement["variants"][name], World::default());
-    let names =
-        |key: &str| items(&declared[key]).iter().map(|name| name.as_str().unwrap().to_owned()).collect::<Vec<_>>();
-    let dotted = |dots| names("coordinates").iter().map(|name| format!("{name}_{dots}")).collect();
-    let time = declared["time"].as_str().map(String::from).into_iter().collect();
-    let kinds =
-        ["parameters", "coordinates", "velocities", "adjoints", "covectors", "state"].map(|kind| (kind, names(kind)));
-    for (kind, names) in
-        kinds.into_iter().chain([("time", time), ("rates", dotted("dot")), ("second_rates", dotted("ddot"))])
-    {
-        let symbols: Vec<_> = names.iter().map(|name| world.graph.symbol(name)).collect();
-        world.symbols.extend(names.into_iter().zip(symbols.iter().copied()));
-        world.lists.insert(kind, symbols);
-    }
-    for (key, entry) in [statement, variant].into_iter().filter_map(|own| own["system"].as_object()).flatten() {
-        for (new, old) in [("metric", "kinetic_energy"), ("kinetic_energy", "metric"), ("constraints", "dependent")] {
-            if key == new && !variant["system"][new].is_null() && variant["system"][old].is_null() {
-                world.system.remove(old);
-            }
-        }
-        world.system.insert(key, formula(entry));
-    }
-    world.found_frame = formulas(&certificate["proof"]["found"][name]["frame"]);
-    world.user = definitions(formulas(&statement["define"]).iter().chain(formulas(&variant["define"])), false);
-    world.theories = definitions(theories, true);
-    world.theories.extend(definitions(formulas(&variant["quantities"]), false));
-    for (number, function) in formulas(&declared["functions"]).iter().enumerate() {
-        let (name, usual) = function.as_call().unwrap();
-        let wave = |shift| {
-            (1_usize..)
-                .zip(usual)
-                .map(|(k, x)| format!(" + {x}*{}/17", (k * k + shift + 3 * number) % 19 + 1))
-                .collect::<String>()
-        };
-        let body = format!("2 + sin({number}{})/3 + 1/(3 + ({number}/9{})^2)", wave(0), wave(5));
-        let body = world.scalar(formula(&body.into()), &Scope::default());
-        world.generic.insert(name.into(), (usual.iter().map(|x| world.symbols[&x.to_string()]).collect(), body));
-    }
-    world
-}
-
-/// The two sides of each equation of a claim, in order, and whether they are all that it says.
-fn equations<'a>(world: &mut World<'a>, asserts: &Value) -> Option<Vec<[Id; 2]>> {
-    let (user, zero) = (Scope::default(), world.graph.integer(0));
-    if let Some(equal) = asserts.get("equal") {
-        let mut sides = ["quantity", "printed"].map(|side| world.evaluate(formula(&equal[side]), &user));
-        world.align(&mut sides);
-        let axes = &sides[0].axes;
-        let mut left_out = Vec::new();
-        for list in formulas(&equal["except"]) {
-            let indices = if matches!(list, Expr::Array(_)) { list.children() } else { vec![list] };
-            let parts: Vec<_> =
-                axes.iter().zip(indices).map(|(axis, index)| world.pick(axis, index, &user).0).collect();
-            left_out.extend(tuples(&parts));
-        }
-        let kept = tuples(axes).into_iter().enumerate().filter(|own| !left_out.contains(&own.1));
-        return Some(kept.map(|(place, _)| [0, 1].map(|side| sides[side].items[place])).collect());
-    }
-    let (property, inner) = world.enter(formula(&asserts["holds"]), &user)?;
-    let parts = property.body.children().into_iter().filter(|part| matches!(part, Expr::Relation(..)));
-    Some(parts.flat_map(|part| world.evaluate(part.children()[1], &inner).items).map(|item| [item, zero]).collect())
-}
-
-/// Whether each pair agrees at the point. With `generic`, the point is moved a little and the functions are changed.
-fn agreement(world: &mut World, pairs: &[[Id; 2]], point: &Value, generic: bool) -> Vec<Option<bool>> {
-    let (mut symbols, mut functions): (_, Functions) = (Vec::new(), world.generic.clone());
-    for (name, value) in point.as_object().unwrap() {
-        let value = world.scalar(formula(value), &Scope::default());
-        match functions.get_mut(name) {
-            Some((_, body)) if generic => {
-                let small = world.graph.add(Node::Number((1, 1 << 20).into()));
-                let change = world.graph.add(Node::Product(small, *body));
-                *body = world.graph.add(Node::Sum(vec![value, change]));
-            }
-            Some((_, body)) => *body = value,
-            None => symbols.push((world.symbols[name], value)),
-        }
-    }
-    let (point, mut done) = (world.graph.point(&symbols, generic), HashMap::new());
-    let mut value = |id| {
-        let instance = world.graph.instance(id, &functions, &mut done);
-        world.graph.value(instance, &point)
-    };
-    pairs.iter().map(|&[a, b]| agree(&value(a), &value(b))).collect()
-}
-
-/// Whether MPFR agrees with the entry, unless the claim is about sets.
-fn opinion(world: &mut World, claim: &Value, entry: &Value) -> Option<bool> {
-    let evidence = entry["evidence"].get("components")?;
-    let pairs = equations(world, &claim["asserts"])?;
-    let is_open =
-        claim["given"].is_null() && formulas(&claim["where"]).iter().all(|own| !own.to_string().contains("= "));
-    let computed = formulas(&evidence["computed"]).iter().map(|value| world.scalar(value, &Scope::default()));
-    let mut equal: Vec<_> = computed.zip(&pairs).map(|(computed, pair)| [pair[0], computed]).collect();
-    equal.extend(pairs.iter().filter(|_| entry["verdict"] == "verified"));
-    let mut agrees = agreement(world, &equal, &entry["point"], is_open).iter().all(|&own| own == Some(true));
-    for differs in items(&evidence["differ"]) {
-        agrees &= agreement(world, &[pairs[differs[0].as_u64()? as usize]], &differs[1], false) == [Some(false)];
-    }
-    world.graph.forget_values();
-    Some(agrees)
-}
-
-/// The ids of the claims that were evaluated, each with whether MPFR agrees.
-fn opinions(certificate: &Value) -> Vec<(String, bool)> {
-    let (theories, mut worlds) = (theories(), HashMap::new());
-    let judge = |entry: &Value| {
-        let claim = certificate["statement"]["claims"].get(entry["claim"].as_u64()? as usize)?;
-        let variant = claim["variant"].as_str().unwrap_or_default();
-        let world = worlds.entry(variant).or_insert_with(|| world(certificate, variant, theories));
-        Some((claim["id"].to_string(), opinion(world, claim, entry)?))
-    };
-    items(&certificate["proof"]["verdicts"]).iter().filter_map(judge).collect()
-}
-
 fn certificates() -> Vec<(String, Value)> {
     let folder = files::root().join("certificates");
     let read = |file| serde_json::from_str(&files::read(folder.join(file))).unwrap();
@@ -164,27 +62,63 @@ fn certificates() -> Vec<(String, Value)> {
 
 #[test]
 fn mpfr_agrees_with_every_verdict() {
-    let (mut count, mut disagreements) = (0, Vec::new());
+    let (mut checked, mut skipped, mut disagreements) = (0, BTreeMap::<_, usize>::new(), Vec::new());
     for (name, certificate) in certificates() {
         let all = on_large_stack(|| opinions(&certificate));
         println!("{name}: {} claims", all.len());
-        count += all.len();
-        disagreements.extend(all.into_iter().filter(|own| !own.1).map(|own| format!("{name}: {}", own.0)));
+        for (id, opinion) in all {
+            match opinion {
+                Ok(()) => checked += 1,
+                Err(Stop::Unknown(what)) => *skipped.entry(what).or_default() += 1,
+                Err(Stop::Disagrees(why)) => disagreements.push(format!("{name}: {id}: {why}")),
+            }
+        }
     }
-    println!("{count} claims in all");
-    assert!(count > 500 && disagreements.is_empty(), "{disagreements:#?}");
+    println!("{checked} verdicts agree; skipped: {skipped:?}");
+    assert!(checked >= LEAST_CHECKED && disagreements.is_empty(), "{disagreements:#?}");
+}
+
+fn objection(certificate: &Value) -> Option<String> {
+    let mut all = on_large_stack(|| opinions(certificate)).into_iter();
+    all.find_map(|own| if let Err(Stop::Disagrees(why)) = own.1 { Some(why) } else { None })
 }
 
 #[test]
 fn mpfr_disagrees_with_a_value_that_is_slightly_wrong() {
     for (name, mut certificate) in certificates().into_iter().take(2) {
-        let before = on_large_stack(|| opinions(&certificate));
-        assert!(before.iter().all(|own| own.1), "{name}: {before:?}");
+        assert_eq!(objection(&certificate), None, "{name}");
         for entry in certificate["proof"]["verdicts"].as_array_mut().unwrap() {
             if let Some(value) = entry.pointer_mut("/evidence/components/computed/0") {
                 *value = format!("{} + 1/10^20", value.as_str().unwrap()).into();
             }
         }
-        assert!(on_large_stack(|| opinions(&certificate)).iter().any(|own| !own.1), "{name}");
+        assert!(objection(&certificate).is_some(), "{name}");
+    }
+}
+
+/// In each pair the sides agree both times, so only an obligation or a space can object.
+#[test]
+fn mpfr_objects_to_an_unmet_obligation_and_to_a_point_off_the_constraints() {
+    let objects = |system: &Value, [quantity, printed]: [&str; 2], point: Value| {
+        let symbols = json!({"coordinates": ["x", "y"], "state": ["x", "y"]});
+        let claim = json!({"asserts": {"equal": {"quantity": quantity, "printed": printed}}, "where": ["x = x"]});
+        let entry = json!({"claim": 0, "verdict": "verified", "point": point, "evidence": {"components": {}}});
+        let statement = json!({"symbols": symbols, "system": system, "claims": [claim]});
+        objection(&json!({"statement": statement, "proof": {"verdicts": [entry]}})).is_some()
+    };
+    for (metric, is_wrong) in [("[[1, x], [x, 2]]", false), ("[[1, x], [0, 2]]", true)] {
+        assert_eq!(objects(&json!({"metric": metric}), ["metric[1,1]", "1"], json!({})), is_wrong);
+    }
+    for (x, is_wrong) in [("1", false), ("0", true)] {
+        assert_eq!(
+            objects(&json!({"constraints": "[x*y_dot]"}), ["distribution_rank", "1"], json!({"x": x})),
+            is_wrong
+        );
+    }
+    for constraints in ["[y_dot - x*x_dot]", "[y*y_dot - x*x_dot]"] {
+        for (y_dot, is_wrong) in [("6", false), ("5", true)] {
+            let point = json!({"x": "2", "y": "1", "x_dot": "3", "y_dot": y_dot});
+            assert_eq!(objects(&json!({"constraints": constraints}), ["on_constraints(x)", "x"], point), is_wrong);
+        }
     }
 }
