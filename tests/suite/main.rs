@@ -2,17 +2,20 @@
 #![cfg(feature = "prover")]
 
 mod cli;
+mod degenerate;
 mod diagnosis;
 mod draft;
 #[path = "../support/files.rs"]
 mod files;
 mod geometry;
+mod independence;
 mod inverse;
 mod limits;
 mod manual;
 mod meaning;
 mod papers;
 mod parts;
+mod plain;
 mod properties;
 mod reading;
 mod released;
