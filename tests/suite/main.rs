@@ -13,6 +13,7 @@ mod inverse;
 mod limits;
 mod manual;
 mod meaning;
+mod motion;
 mod papers;
 mod parts;
 mod plain;

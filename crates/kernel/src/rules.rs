@@ -41,11 +41,12 @@ impl Judge<'_, '_> {
         let mut site = self.site(problem, &entry.point).during("the witness")?;
         let mut facts = problem.facts.clone();
         self.advance(&mut facts, &entry.prelude).during("the prelude")?;
-        self.compare_conditions(problem, &entry.conditions).during("the conditions")?;
+        self.compare_conditions(problem, entry).during("the conditions")?;
         let (mut components, mut lemmas) = (Vec::new(), Vec::new());
         let reason = match (&problem.goal, &entry.evidence, entry.verdict) {
             (Goal::Equal(all), Evidence::Components { computed, proved, differ }, verdict) => {
-                self.compare_values(all, &facts, computed)?;
+                let solved = [&problem.solved[..], &facts.solved].concat();
+                self.compare_values(all, &Facts { solved, ..facts.clone() }, computed)?;
                 (components, lemmas) = (self.mark(problem, all, &facts, (proved, differ))?, all.lemmas.clone());
                 if verdict == Truth::Verified {
                     let open = components.iter().position(|&own| own != Some(Truth::Verified));
@@ -84,17 +85,22 @@ impl Judge<'_, '_> {
         Ok(Ruling { components, lemmas, reason })
     }
 
-    /// The listed conditions must neither leave out a condition of the formulas nor add one.
-    fn compare_conditions(&mut self, problem: &Problem, listed: &[Expr]) -> Result<()> {
+    /// The listed conditions must add none to those of the formulas, and leave out only what follows from the rest.
+    fn compare_conditions(&mut self, problem: &Problem, entry: &Entry) -> Result<()> {
         self.ring.known.clear();
         self.ring.assume(&problem.hypotheses);
         let mut stated = Conditions::default();
-        for condition in listed {
+        for condition in &entry.conditions {
             let Premise { zeros, conditions, .. } = self.relation(condition, &Env::PROOF)?;
             ensure!(zeros.is_empty(), unproved, "a condition is an equation");
             stated.add(&conditions);
         }
         self.ring.assume(&stated);
+        if !entry.implied.is_empty() {
+            let mut facts = self.without_conditions(problem)?;
+            self.advance(&mut facts, &entry.implied)?;
+            self.ring.known = facts.known;
+        }
         self.ring.admit(&problem.conditions).during("one is left out")?;
         self.ring.known.clone_from(&problem.facts.known);
         self.ring.admit(&stated).during("one is added")

@@ -135,6 +135,16 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// What the ring knows now, with those zeros of the problem that are then defined. A 0 keeps the place of each other.
+    pub fn without_conditions(&mut self, problem: &Problem) -> Result<Facts> {
+        let mut facts = Facts { known: self.ring.known.clone(), ..Facts::default() };
+        for zero in &problem.facts.zeros {
+            let is_defined = self.ring.open_conditions(&zero.conditions)?.is_empty();
+            facts.zeros.push(if is_defined { zero.clone() } else { 0.into() });
+        }
+        Ok(facts)
+    }
+
     /// Adds a sign to what is known.
     pub fn learn(&mut self, facts: &mut Facts, x: &Scalar, signs: Signs) -> Result<()> {
         facts.contradictory |= self.sign_at(facts, x)?.and(signs).is_empty();
@@ -162,8 +172,11 @@ impl Session<'_> {
         Ok(all)
     }
 
-    fn declared(&self, name: &str) -> Result<Gen> {
-        self.symbols.get(name).copied().ok_or_else(|| Fault::unproved(format!("{name:?} is not a symbol")))
+    /// A symbol of the statement, or an auxiliary one of the theories.
+    pub(crate) fn declared(&self, name: &str) -> Result<Gen> {
+        self.ring
+            .interned(&Generator::Symbol(name.into()))
+            .ok_or_else(|| Fault::unproved(format!("{name:?} is not a symbol")))
     }
 
     pub fn step(&mut self, facts: &mut Facts, step: &Step) -> Result<()> {

@@ -20,14 +20,15 @@ impl Session<'_> {
     pub fn site(&mut self, problem: &Problem, point: &Point) -> Result<Site> {
         self.ring.known.clear();
         let (mut symbols, mut functions) = (Vec::new(), FxHashMap::default());
-        for (name, formula) in point.iter().filter(|entry| self.symbols.contains_key(entry.0)).collect::<Vec<_>>() {
+        let (of_symbols, of_functions): (Vec<_>, Vec<_>) = point.iter().partition(|own| self.declared(own.0).is_ok());
+        for (name, formula) in of_symbols {
             let value = self.scalar(formula, &Env::PROOF)?;
             ensure!(self.ring.unknowns(&value).is_empty(), unproved, "the value of `{name}` is not a constant");
             self.ring.admit(&value.conditions)?;
-            symbols.push((self.symbols[name], value));
+            symbols.push((self.declared(name)?, value));
         }
         let parameters: Vec<_> = symbols.iter().filter(|symbol| self.is_parameter(symbol.0)).cloned().collect();
-        for (name, formula) in point.iter().filter(|entry| !self.symbols.contains_key(entry.0)).collect::<Vec<_>>() {
+        for (name, formula) in of_functions {
             ensure!(self.ring.functions.contains_key(name), unproved, "the point gives the undeclared {name:?}");
             let formula = self.scalar(formula, &Env::PROOF)?;
             let formula = self.ring.substitute(&formula, &mut Substitution::of(parameters.clone()))?;
@@ -43,6 +44,11 @@ impl Session<'_> {
         }
         for zero in &problem.facts.zeros {
             ensure!(self.value_at(&mut site, zero)?.is_zero(), unproved, "an equation of `where` fails at the point");
+        }
+        for matrix in &problem.regular {
+            let determinant = matrix.map(|x| self.value_at(&mut site, x)).and_then(|own| self.determinant(&own))?;
+            let is_regular = self.ring.scalar_sign(determinant.scalar()?)?.within(Signs::NON_ZERO);
+            ensure!(is_regular, unproved, "the equations of the space may be singular at the point");
         }
         for given in &problem.facts.given {
             let rest = self.ring.substitute(given, &mut instance)?;

@@ -24,8 +24,9 @@ impl<'a> Session<'a> {
             Assertion::Equal { quantity, printed, except } => Goal::Equal(self.equalities(quantity, printed, except)?),
             Assertion::Holds(property) => self.property(property)?,
         };
-        let (conditions, (hypotheses, spaces, solved)) = (std::mem::take(&mut self.implicit), Default::default());
-        let mut problem = Problem { goal, hypotheses, conditions, facts, spaces, solved };
+        let (conditions, (hypotheses, spaces, solved, regular)) =
+            (std::mem::take(&mut self.implicit), Default::default());
+        let mut problem = Problem { goal, hypotheses, conditions, facts, spaces, solved, regular };
         let stated = claim.on.as_ref().map_or(Ok(0), |space| self.space_marks(space))?;
         self.restrict(&mut problem, &mut premises, stated)?;
         self.collect_conditions(&mut problem, premises)?;

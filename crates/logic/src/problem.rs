@@ -26,6 +26,8 @@ pub struct Problem {
     pub spaces: Vec<String>,
     /// The symbols that those solve for, with their values. They occur nowhere else, but in `given`.
     pub solved: Vec<(Gen, Scalar)>,
+    /// Matrices that are regular at every point that the proof shows.
+    pub regular: Vec<Value>,
 }
 
 #[derive(Clone)]

@@ -16,13 +16,14 @@ struct Chart {
 const TIED: &str = "this varies a quantity off the constraints that it lives on; solve each, as in `y_dot = ...`";
 
 impl<'a> Session<'a> {
-    /// Each space of the theories, with its name and its mark.
+    /// Each space of the theories, with its name and its mark. Those that only give names come first.
     fn spaces(&self) -> impl Iterator<Item = (&'a str, Marks, &'a Space)> + use<'a> {
         let theories = self.world.theories;
-        theories.spaces().iter().enumerate().filter_map(move |(place, &name)| {
+        let all = theories.spaces().iter().enumerate().filter_map(move |(place, &name)| {
             let Kind::Space(space) = theories.get(name)?.as_ref().ok()?.kind() else { return None };
             Some((name, FIRST_SPACE << place, space))
-        })
+        });
+        all.clone().filter(|own| own.2.meanings.is_some()).chain(all.filter(|own| own.2.meanings.is_none()))
     }
 
     /// The marks of a space and of those that it lies in.
@@ -43,9 +44,17 @@ impl<'a> Session<'a> {
         Ok(lists.map(|list| self.symbols_in(&list)))
     }
 
+    /// What is solved for in a claim: a space's own symbols, if they are only names.
     fn chart(&mut self, name: &'a str, space: &Space) -> Result<Chart> {
+        match (&space.own, &space.meanings) {
+            (Some(own), Some(meanings)) => self.chart_by(name, space, Some([own, meanings])),
+            _ => self.chart_by(name, space, space.solves.as_ref().map(<[_; 2]>::each_ref)),
+        }
+    }
+
+    fn chart_by(&mut self, name: &'a str, space: &Space, solves: Option<[&Expr; 2]>) -> Result<Chart> {
         self.used.extend(self.world.theories.get(name).and_then(|own| Some(own.as_ref().ok()?.text)));
-        let [symbols, values] = [0, 1].map(|side| self.listed(space.solves.as_ref().map(|own| &own[side])));
+        let [symbols, values] = [0, 1].map(|side| self.listed(solves.map(|own| own[side])));
         let (symbols, values, mut equations) = (symbols?, values?, self.listed(space.equations.as_ref())?);
         let (conditions, mut solved) = (Conditions::of(values.iter().chain(&equations)), Vec::new());
         for (symbol, value) in symbols.iter().zip(values).filter(|own| own.0.bare() != own.1.bare()) {
@@ -58,11 +67,15 @@ impl<'a> Session<'a> {
     /// x in a form in which it can be differentiated along the field.
     pub(crate) fn along(&mut self, field: &[(Gen, Scalar)], x: &Scalar) -> Result<Scalar> {
         let (of_field, mut x) = (field.iter().fold(0, |all, own| all | own.1.conditions.marks), x.clone());
-        if (of_field | x.conditions.marks) & !NARROWED == 0 {
+        if (of_field | x.conditions.marks) & !NARROWED == 0 && !self.has_names()? {
             return Ok(x);
         }
         let moved: BTreeSet<_> = field.iter().filter(|own| !own.1.is_zero()).map(|own| own.0).collect();
         for (name, mark, space) in self.spaces() {
+            if space.meanings.is_some() {
+                x = self.in_names(name, space, &moved, x)?;
+                continue;
+            }
             if x.conditions.marks & mark != 0 && space.equations.is_some() {
                 let equations = self.listed(space.equations.as_ref())?;
                 ensure!(self.symbols_in(&equations).is_disjoint(&moved), invalid, "{TIED}");
@@ -95,6 +108,38 @@ impl<'a> Session<'a> {
         Ok(x)
     }
 
+    /// Whether the statement declares any symbol that is only a name.
+    fn has_names(&mut self) -> Result<bool> {
+        if self.has_names.is_none() {
+            let lists = self.spaces().filter(|own| own.2.meanings.is_some()).map(|own| self.listed(own.2.own.as_ref()));
+            self.has_names = Some(lists.collect::<Result<Vec<_>>>()?.iter().any(|list| !list.is_empty()));
+        }
+        Ok(self.has_names == Some(true))
+    }
+
+    /// With coordinates, time and parameters, a space's names are variables of their own. A partial derivative is taken
+    /// in those variables or in others, and a formula that has both does not say which are held fixed.
+    fn in_names(&mut self, name: &'a str, space: &Space, moved: &BTreeSet<Gen>, mut x: Scalar) -> Result<Scalar> {
+        let own = self.listed(space.own.as_ref()).map(|own| self.symbols_in(&own))?;
+        let is_named = !own.is_empty() && !own.is_disjoint(&self.symbols_in(from_ref(&x)));
+        if !is_named && own.is_disjoint(moved) {
+            return Ok(x);
+        }
+        let others = self.lists.iter().filter(|list| !["parameters", "time", "coordinates", "state"].contains(list.0));
+        let others: BTreeSet<_> = others.flat_map(|list| list.1.iter().copied()).filter(|g| !own.contains(g)).collect();
+        if !is_named && !others.is_disjoint(&self.symbols_in(from_ref(&x))) {
+            let solved = self.chart_by(name, space, space.solves.as_ref().map(<[_; 2]>::each_ref))?.solved;
+            x = self.ring.substitute(&x, &mut Substitution::of(solved))?;
+        }
+        let is_clear = others.is_disjoint(moved) && others.is_disjoint(&self.symbols_in(from_ref(&x)));
+        ensure!(
+            is_clear,
+            invalid,
+            "this partial derivative mixes two kinds of velocity, so what it holds fixed is unclear"
+        );
+        Ok(x)
+    }
+
     /// Replacing what a space's equations hold gives a value on another space.
     pub(crate) fn displace(&mut self, value: &Value, replaced: &[String], scope: Scope) -> Result<()> {
         let marks = Conditions::of(&*value.items).marks;
@@ -116,7 +161,8 @@ impl<'a> Session<'a> {
             premises.iter().for_each(|premise| all.add(&premise.conditions));
             let mut scalars: Vec<_> = problem.scalars().into_iter().map(|x| x.clone()).collect();
             let marks = stated | all.marks | Conditions::of(&scalars).marks;
-            if marks & (mark | NAMES_A_VARIABLE) == 0 {
+            let is_name = space.meanings.is_some();
+            if marks & (mark | NAMES_A_VARIABLE) == 0 && !(is_name && self.has_names()?) {
                 continue;
             }
             scalars.extend(problem.facts.given.iter().filter(|own| own.conditions.marks & mark != 0).cloned());
@@ -124,9 +170,10 @@ impl<'a> Session<'a> {
             let (moved, [own, may_solve]) = (problem.goal.moved(), self.symbols_of(space)?);
             let held: BTreeSet<_> = self.symbols_in(&scalars).union(&moved).copied().collect();
             let is_on = marks & mark != 0 || !own.is_disjoint(&held);
-            if !is_on || space.own.is_some() && may_solve.is_disjoint(&held) {
+            if !is_on || space.own.is_some() && if is_name { &own } else { &may_solve }.is_disjoint(&held) {
                 continue;
             }
+            ensure!(!is_name || moved.is_empty(), invalid, "write a claim on sets in the coordinates and velocities");
             let Chart { solved, equations, conditions } = self.chart(name, space)?;
             ensure!(
                 solved.iter().all(|own| !moved.contains(&own.0)),
@@ -137,7 +184,13 @@ impl<'a> Session<'a> {
             let is_tied =
                 !equations.is_empty() && problem.facts.given.iter().any(|own| own.conditions.marks & mark != 0);
             ensure!(!is_tied, invalid, "{TIED}");
-            problem.spaces.extend((solved.len() + equations.len() > 0).then(|| name.to_owned()));
+            let mut unknowns = self.symbols_in(&equations);
+            unknowns.retain(|g| usize::from(g.0) >= self.symbols.len());
+            ensure!(unknowns.is_disjoint(&held), unproved, "the claim and its space have the same auxiliary symbols");
+            if let Some(matrix) = &space.regular {
+                problem.regular.extend(Some(self.evaluate(matrix, &Env::THEORY)?).filter(|own| !own.items.is_empty()));
+            }
+            problem.spaces.extend((!is_name && solved.len() + equations.len() > 0).then(|| name.to_owned()));
             problem.conditions.add(&conditions);
             problem.facts.zeros.extend(equations);
             let (is_needed, mut map) =

@@ -9,6 +9,7 @@ use crate::frame;
 fn find(session: &mut Session, kind: &str, arguments: &[Value]) -> Result<Expr> {
     match (kind, arguments) {
         ("frame", [place]) => frame::field(session, place.scalar()?.as_integer().unwrap_or_default()),
+        ("unsolved", []) => Ok(Expr::integer(0)),
         _ => anholon_scout::find(session, kind, arguments),
     }
 }

@@ -102,6 +102,9 @@ records! {
         /// Inequalities that are equivalent, given the hypotheses, to the conditions of the claim's formulas.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub conditions: Vec<Expr>,
+        /// Derives the conditions that are not listed from the hypotheses and those that are.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub implied: Vec<Step>,
         /// Facts established first, for the rest of the evidence to use.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub prelude: Vec<Step>,
@@ -216,7 +219,7 @@ records! {
 impl Entry {
     /// For the first claim, with no hints and no conditions.
     pub fn new(verdict: Truth, point: Point, evidence: Evidence) -> Self {
-        let (claim, setting, factors, conditions, prelude, sets) = Default::default();
-        Self { claim, verdict, setting, factors, point, conditions, prelude, sets, evidence }
+        let (claim, setting, factors, conditions, implied, prelude, sets) = Default::default();
+        Self { claim, verdict, setting, factors, point, conditions, implied, prelude, sets, evidence }
     }
 }

@@ -116,6 +116,10 @@ pub struct Space {
     pub solves: Option<[Expr; 2]>,
     /// What vanishes there besides.
     pub equations: Option<Expr>,
+    /// What its own symbols stand for, if they are only names.
+    pub meanings: Option<Expr>,
+    /// A matrix that is regular at every point that a proof shows.
+    pub regular: Option<Expr>,
 }
 
 impl<'a> Definition<'a> {

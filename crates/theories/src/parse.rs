@@ -116,13 +116,14 @@ pub fn definition(text: &'static str, doc: &'static str) -> Result<Definition<'s
             ("space", "") => clauses.kind = Kind::Space(Space::default()),
             ("has", symbols) => space.own = Some(symbols.parse()?),
             ("solves", rest) if let Expr::Relation(_, old, new) = rest.parse()? => space.solves = Some([*old, *new]),
+            ("means", values) => space.meanings = Some(values.parse()?),
             ("where", equations) => space.equations = Some(equations.parse()?),
             _ => return Err(malformed(line)),
         }
     }
     let body = if values.is_empty() {
         clauses.kind = match clauses.kind {
-            Kind::Space(_) => Kind::Space(space),
+            Kind::Space(_) => Kind::Space(Space { regular: property.regular.pop(), ..space }),
             _ if property.zeros.is_empty() => Kind::Obligation,
             _ => Kind::Property(property),
         };

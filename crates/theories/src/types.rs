@@ -193,7 +193,9 @@ pub fn check(theories: &Theories, module: &'static str, definition: Definition<'
     ensure!(is_placed, invalid, "`on` names a space, and `intrinsic` needs one");
     let others: Vec<&Expr> = match &clauses.kind {
         Kind::Property(own) => own.zeros.iter().flat_map(|zero| zero.children().pop()).chain(&own.regular).collect(),
-        Kind::Space(own) => own.solves.iter().flatten().chain(&own.own).chain(&own.equations).collect(),
+        Kind::Space(Space { own, solves, equations, meanings, regular }) => {
+            [own, equations, meanings, regular].into_iter().flatten().chain(solves.iter().flatten()).collect()
+        }
         _ => Vec::new(),
     };
     others.into_iter().try_for_each(|formula| checker.terms(formula).map(drop))?;

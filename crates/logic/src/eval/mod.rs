@@ -84,6 +84,7 @@ pub struct Session<'a> {
     memo: FxHashMap<(*const Expr, Vec<Local>), Memo<'a>>,
     /// The conditions of the values that the formula in hand has used as indices, ranges or tests.
     pub(crate) implicit: Conditions,
+    pub(crate) has_names: Option<bool>,
     assumed: Option<Vec<Premise>>,
     depth: usize,
     /// The terms in the memo.
@@ -136,8 +137,23 @@ impl<'a> Session<'a> {
         symbols: FxHashMap<String, Gen>,
         lists: BTreeMap<&'a str, Rc<[Gen]>>,
     ) -> Self {
-        let (found, finder, used, library, memo, implicit, assumed, depth, stored) = Default::default();
-        Self { ring, world, symbols, lists, found, finder, used, library, memo, implicit, assumed, depth, stored }
+        let (found, finder, used, library, memo, implicit, has_names, assumed, depth, stored) = Default::default();
+        Self {
+            ring,
+            world,
+            symbols,
+            lists,
+            found,
+            finder,
+            used,
+            library,
+            memo,
+            implicit,
+            has_names,
+            assumed,
+            depth,
+            stored,
+        }
     }
 
     /// A session in which this one's scalars have their meaning, and through which nothing of this one can be changed.

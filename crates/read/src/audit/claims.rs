@@ -11,7 +11,7 @@ use super::document::{Table, Value};
 use super::specialise::{Specialisation, holds_identically};
 use super::text::Text;
 use super::variants::{self, Overrides};
-use super::{Audit, FileClaim, Positions, Status, VARIANTS, Verdict, Written};
+use super::{Audit, FileClaim, Positions, Status, VARIANTS, Verdict, Written, motion};
 use crate::syntax::names::{self, Meaning, Names};
 use crate::syntax::{Diagnostic, Result, Scope, excerpt, tree};
 
@@ -104,6 +104,7 @@ impl Setting<'_> {
                 if holds_identically(&relation, scope) { &mut given } else { &mut restrictions }.push(relation);
             }
         }
+        let on = table.text("on").map(motion::space).transpose()?;
         let except = table.get("except").map_or(Ok(Vec::new()), |value| index_lists(value, scope))?;
         let witness = witness(table.table("witness"), scope)?;
         let [quantity, printed, holds, corrected] = [&claim.quantity, &claim.printed, &claim.holds, &claim.corrected]
@@ -126,7 +127,7 @@ impl Setting<'_> {
             };
             *position = Some(audit.statement.claims.len() + stated.len());
             let (id, restrictions, given) = (claim.id.clone(), restrictions.clone(), given.clone());
-            stated.push(Claim { id, role, variant, on: None, asserts, restrictions, given });
+            stated.push(Claim { id, role, variant, on: on.clone(), asserts, restrictions, given });
         }
         audit.witnesses.extend(vec![witness; stated.len()]);
         audit.sources.claims.extend(vec![audit.claims.len(); stated.len()]);
@@ -159,7 +160,7 @@ fn property(value: &Value, scope: Scope) -> Result<Expr> {
         Expr::Name(name) | Expr::Call(name, _)
             if scope.meaning(name).is_none() && names::properties().any(|own| own == name) =>
         {
-            Ok(formula)
+            Ok(motion::with_differences(formula))
         }
         Expr::Relation(..) => Err(value
             .error("`holds` takes a property")

@@ -135,6 +135,8 @@ impl Value {
 
     fn check(&self, key: &str, shape: Shape, errors: &mut Vec<Diagnostic>) {
         let expected = match (shape, self) {
+            (Shape::FormulaOrTable, Self::Table(..)) => return self.check(key, Shape::Formulas, errors),
+            (Shape::FormulaOrTable, _) => return self.check(key, Shape::Formula, errors),
             (Shape::Text, Self::Text(text)) => return errors.extend(text.lost_command()),
             (Shape::Texts | Shape::Formula, Self::Text(_)) => return,
             (Shape::Formula, Self::Number(_)) | (Shape::Flag, Self::Flag(..)) => return,

@@ -13,6 +13,8 @@ pub enum Shape {
     Texts,
     /// A table from any key to a formula.
     Formulas,
+    /// A formula, or a table of them.
+    FormulaOrTable,
     Table(&'static [Key]),
     Variants,
     Claims,
@@ -49,6 +51,10 @@ pub const SYSTEM: &[Key] = &[
     ("kinetic_energy", Shape::Formula, "Half the metric's quadratic form in the velocities."),
     ("potential", Shape::Formula, "The potential energy. Default: 0."),
     ("lagrangian", Shape::Formula, "Default: the kinetic energy minus the potential."),
+    ("forces", Shape::FormulaOrTable, "Generalised forces: an array over the coordinates, or a table of some."),
+    ("dissipation", Shape::Formula, "Rayleigh's function. Minus its derivatives in the velocities are forces."),
+    ("quasi_velocities", Shape::Formulas, "New names for affine forms in the velocities. Each `v` brings `v_dot`."),
+    ("conjugate_momenta", Shape::Texts, "New names for the momenta of the coordinates. Each `p` brings `p_dot`."),
     ("distribution_metric", Shape::Formula, "A metric on the distribution alone, as a matrix in the frame."),
     ("constraints", Shape::Formula, "Expressions that vanish, or equations, in velocities or differentials."),
     ("frame", Shape::Formula, "Vector fields: a basis of the distribution, then of its orthogonal complement."),
@@ -70,6 +76,7 @@ pub const CLAIM: &[Key] = &[
     ("printed", Shape::Formula, "What the paper says that it equals."),
     ("except", Shape::Formula, "Index lists to leave out of an array claim."),
     ("holds", Shape::Formula, "A property, in place of `quantity` and `printed`."),
+    ("on", Shape::Text, "With `motion`, the claim is about the system's motions, and may hold accelerations."),
     ("variant", Shape::Text, "Judge the claim in this variant."),
     ("follows_from", Shape::Text, "Judge it also in this variant, to tell an inherited misprint from a new one."),
     ("corrected", Shape::Formula, "The smallest repair of a misprint. It must verify."),
@@ -122,6 +129,7 @@ fn describe(shape: Shape) -> Value {
         Shape::Formula => json!({"$ref": "#/$defs/formula"}),
         Shape::Texts => json!({"type": ["array", "string"], "items": {"type": "string"}}),
         Shape::Formulas => json!({"type": "object", "additionalProperties": describe(Shape::Formula)}),
+        Shape::FormulaOrTable => json!({"anyOf": [describe(Shape::Formula), describe(Shape::Formulas)]}),
         Shape::Table(keys) => object(keys),
         Shape::Variants => {
             let mut variant = object(SYSTEM);

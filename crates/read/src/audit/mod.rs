@@ -6,6 +6,7 @@ mod document;
 mod keys;
 mod loader;
 mod locate;
+mod motion;
 mod specialise;
 mod symbols;
 mod system;

@@ -25,6 +25,7 @@ pub fn declare(file: &Table) -> std::result::Result<Declared, Vec<Diagnostic>> {
     let mut declared = Declared::default();
     let (symbols, system) = (file.table("symbols"), file.table("system"));
     declared.variables(symbols, system);
+    declared.moving_names(system);
     declared.parameters(symbols);
     let functions: Vec<_> =
         symbols.texts("functions").filter_map(|text| Some((text, declared.function_name(text)?))).collect();
@@ -82,6 +83,27 @@ impl Declared {
                 .push(given.error(format!("expected {} covectors, two for each coordinate", 2 * coordinates.len())));
         }
         self.symbols.state = [coordinates.as_slice(), velocities, adjoints].concat();
+    }
+
+    /// The quasi-velocities and the conjugate momenta, each with its rate.
+    fn moving_names(&mut self, system: &Table) {
+        let quasi: Vec<_> = system.table("quasi_velocities").0.iter().map(|entry| &entry.0).collect();
+        let momenta = system.texts("conjugate_momenta").collect();
+        for (family, rates, texts) in
+            [("quasi_velocities", "quasi_rates", quasi), ("conjugate_momenta", "momentum_rates", momenta)]
+        {
+            let (mut names, mut dotted) = (Vec::new(), Vec::new());
+            for text in texts {
+                let Some(name) = self.name(text) else { continue };
+                dotted.push(format!("{name}_dot"));
+                self.add(text, &name, Meaning::Variable);
+                self.add(text, &format!("{name}_dot"), Meaning::Variable);
+                names.push(name);
+            }
+            if !names.is_empty() {
+                self.symbols.families.extend([(family.into(), names), (rates.into(), dotted)]);
+            }
+        }
     }
 
     fn parameters(&mut self, symbols: &Table) {

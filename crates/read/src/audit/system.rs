@@ -5,16 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use anholon_statement::expr::{Expr, Relation};
 
 use super::document::Value;
+use super::motion;
 use crate::syntax::names::Meaning;
 use crate::syntax::{Result, Scope, normal_form, tree};
 
 /// The keys that declare names and hold no formula.
-pub const NAMING_KEYS: [&str; 4] = ["frame_names", "velocities", "adjoints", "covectors"];
+pub const NAMING_KEYS: [&str; 5] = ["frame_names", "velocities", "adjoints", "covectors", "conjugate_momenta"];
 
 /// The statement's entries for one key of the file.
 pub fn entries(key: &str, value: &Value, scope: Scope, coordinates: &[String]) -> Result<Vec<(String, Expr)>> {
     let entries = match key {
         _ if NAMING_KEYS.contains(&key) => Vec::new(),
+        "forces" => motion::forces(value, scope, coordinates)?,
+        "quasi_velocities" => vec![(key, motion::quasi_velocities(value, scope)?)],
         "constraints" => constraints(value, Scope { is_constraint: true, ..scope })?,
         "accelerations" => accelerations(value, scope, coordinates)?,
         _ => vec![(key, value.expression(scope)?)],

@@ -76,7 +76,7 @@ fn check_system_key(key: &Text, base: &Statement, variant: &Variant) -> Result<(
         "kinetic_energy" => "metric",
         _ => "",
     };
-    if system::NAMING_KEYS.contains(&name) {
+    if system::NAMING_KEYS.contains(&name) || name == "quasi_velocities" {
         Err(key.error(format!("a variant cannot change `{name}`")))
     } else if variant.system.contains_key(name) {
         Err(key.error(format!("`{name}` is given twice")))
