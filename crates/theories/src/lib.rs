@@ -37,6 +37,7 @@ const THEORY_OPERATORS: &[&str] = &[
     "vector_field",
     "components",
     "reshape",
+    "slot_count",
     "minors",
     "auxiliary",
     "holds",

@@ -3,6 +3,8 @@
 use super::NAMES_A_VARIABLE;
 use crate::prelude::*;
 
+const UNKNOWN_VARIANCE: &str = "`lie` takes functions, or a tensor whose variance is known, as in `tensor(T, lower)`";
+
 impl<'a> Session<'a> {
     pub(super) fn call<'e>(&mut self, name: &str, parts: &'e [Expr], env: &Env<'e>) -> Result<Value> {
         if let Some(count) = self.ring.functions.get(name).map(Vec::len).filter(|_| env.scope != Scope::Theory) {
@@ -29,7 +31,7 @@ impl<'a> Session<'a> {
             ("lie", [field, f, times @ ..]) if times.len() < 2 => {
                 let (field, f) = (self.evaluate(field, env)?, self.evaluate(f, env)?);
                 let functions = f.axes.iter().all(|axis| matches!(axis.meaning, Meaning::Plain | Meaning::Frame));
-                ensure!(functions || env.scope == Scope::Theory, invalid, "`lie` takes functions; see `bracket`");
+                ensure!(functions || env.scope == Scope::Theory, invalid, "{UNKNOWN_VARIANCE}");
                 let (field, times) = (self.field(&field)?, self.order(times.first(), env)?);
                 f.map(|item| {
                     (0..times).try_fold(item.clone(), |rate, _| {

@@ -48,6 +48,7 @@ impl<'a> Session<'a> {
                 ensure!(items.len() % width == 0, invalid, "these entries do not make rows of {width}");
                 Ok(Value { axes: [items.len() / width, width].map(|len| Axis::new(len, Meaning::Plain)).into(), items })
             }
+            ("slot_count", [array]) => self.consult(array, env).map(|array| (array.axes.len() as i64).into()),
             ("minors", [matrix, rows, columns, size]) => {
                 let (matrix, size) = (self.consult(matrix, env)?, self.integer(size, env)?);
                 let lines = [self.consult(rows, env)?, self.consult(columns, env)?];

@@ -65,6 +65,11 @@ pub const SYSTEM: &[Key] = &[
     ("momenta", Shape::Formula, "The map F, one entry for each coordinate."),
     ("multiplier", Shape::Formula, "The matrix of the Helmholtz conditions. Default: the momenta's derivatives."),
     ("covectors", Shape::Texts, "Names for the fibre coordinates of T*TQ: every mu, then every mu-tilde."),
+    ("flow", Shape::FormulaOrTable, "A first-order system: the derivative of each coordinate, or array of them."),
+    ("poisson", Shape::FormulaOrTable, "The brackets of the coordinates: a matrix, a table, or `canonical`."),
+    ("hamiltonian", Shape::Formula, "H, for the flow whose entries are the brackets of the coordinates with H."),
+    ("lie_algebra", Shape::FormulaOrTable, "The brackets of a basis that are not 0, such as `[e_1, e_2] = e_3`."),
+    ("inertia", Shape::Formula, "The inertia tensor on the Lie algebra, for the Euler-Poincare-Suslov equations."),
 ];
 
 pub const CLAIM: &[Key] = &[

@@ -11,7 +11,7 @@ use super::locate::Sources;
 use super::specialise::{self, Specialisation};
 use super::symbols::{self, Declared};
 use super::text::Text;
-use super::{Audit, VARIANTS, system, variants};
+use super::{Audit, VARIANTS, operators, system, variants};
 use crate::syntax::{Diagnostic, Scope, excerpt, tree};
 
 /// Reads an audit file, or says why it cannot be used.
@@ -28,7 +28,8 @@ pub fn load(text: &str) -> Result<Audit, Vec<Diagnostic>> {
 }
 
 /// `shared` is the `[specialise]` of the whole file.
-fn load_part(file: Table, shared: &[Specialisation]) -> Result<Audit, Vec<Diagnostic>> {
+fn load_part(mut file: Table, shared: &[Specialisation]) -> Result<Audit, Vec<Diagnostic>> {
+    variants::prefer_definitions(&mut file);
     let own = specialise::read(&file)?;
     let claims = identified_claims(&file)?;
     let Declared { mut names, symbols, fields, .. } = symbols::declare(&file)?;
@@ -76,6 +77,7 @@ fn load_part(file: Table, shared: &[Specialisation]) -> Result<Audit, Vec<Diagno
         .collect();
     let locals = variants.into_iter().filter_map(|(name, variant)| Some((name, variant.ok()?.local))).collect();
     audit.sources = Sources { file, names, locals, definitions, claims: audit.sources.claims };
+    operators::write_out(&mut audit);
     Ok(audit)
 }
 

@@ -72,8 +72,12 @@ impl Sources {
             let scope = self.scope(variant);
             let (value, bound) = match origin {
                 Origin::System(name, item) if section == Section::System && is_key_for(&key.value, name) => {
-                    let items = if let Value::List(items, _) = value { items.as_slice() } else { &[] };
-                    (item.and_then(|item| items.get(item.checked_sub(1)?)).unwrap_or(value), Vec::new())
+                    let items: Vec<&Value> = match value {
+                        Value::List(items, _) => items.iter().collect(),
+                        Value::Table(table, _) if name == "flow" => table.0.iter().map(|entry| &entry.1).collect(),
+                        _ => Vec::new(),
+                    };
+                    (item.and_then(|item| items.get(item.checked_sub(1)?).copied()).unwrap_or(value), Vec::new())
                 }
                 Origin::Definition(name) if section != Section::System => {
                     (value, scope.head(&key.value).ok().filter(|head| head.name == *name)?.bound())

@@ -1,16 +1,20 @@
 //! Audit files: from TOML text to a statement, with the place in the file of everything in it.
 
 mod claims;
+mod context;
 mod definitions;
 mod document;
+mod first_order;
 mod keys;
 mod loader;
 mod locate;
 mod motion;
+mod operators;
 mod specialise;
 mod symbols;
 mod system;
 mod text;
+mod variance;
 mod variants;
 
 use anholon_statement::certificate::Point;
@@ -122,7 +126,9 @@ impl Audit {
 
     /// Reads a formula with the file's names. An error's span is in `text`.
     pub fn read(&self, text: &str) -> Result<Expr, Diagnostic> {
-        Scope::new(&self.sources.names).read(text)
+        let mut formula = Scope::new(&self.sources.names).read(text)?;
+        operators::together(&context::Context::new(&self.statement, &self.sources.names), vec![&mut formula]);
+        Ok(formula)
     }
 
     pub(crate) fn scope(&self) -> Scope<'_> {

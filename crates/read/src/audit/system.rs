@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anholon_statement::expr::{Expr, Relation};
 
 use super::document::Value;
+use super::first_order;
 use super::motion;
 use crate::syntax::names::Meaning;
 use crate::syntax::{Result, Scope, normal_form, tree};
@@ -20,6 +21,9 @@ pub fn entries(key: &str, value: &Value, scope: Scope, coordinates: &[String]) -
         "quasi_velocities" => vec![(key, motion::quasi_velocities(value, scope)?)],
         "constraints" => constraints(value, Scope { is_constraint: true, ..scope })?,
         "accelerations" => accelerations(value, scope, coordinates)?,
+        "flow" => first_order::flow(value, scope, coordinates)?,
+        "poisson" => vec![(key, first_order::poisson(value, scope, coordinates)?)],
+        "lie_algebra" => vec![(key, first_order::lie_algebra(value, scope)?)],
         _ => vec![(key, value.expression(scope)?)],
     };
     entries.into_iter().map(|(key, formula)| Ok((key.into(), normal_form(&formula, value.span())?))).collect()

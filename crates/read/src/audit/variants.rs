@@ -42,6 +42,26 @@ pub fn entries(table: &Table) -> impl Iterator<Item = (Section, &Text, &Value)> 
     })
 }
 
+/// In a variant, a key of the system that format 1 lacks means the file's own definition, if it has one of that name.
+pub fn prefer_definitions(file: &mut Table) {
+    const FORMAT_1: &str = "metric kinetic_energy potential lagrangian distribution_metric constraints frame \
+        frame_names velocities adjoints accelerations momenta multiplier covectors";
+    let names = Names::default();
+    let heads = file.table("define").0.iter().filter_map(|(key, _)| Scope::new(&names).declaration(&key.value).ok());
+    let is_recent = |name: &String| keys::has(keys::SYSTEM, name) && !FORMAT_1.split(' ').any(|own| own == name);
+    let own: BTreeSet<String> = heads.map(|(name, _)| name).filter(is_recent).collect();
+    let Some((_, Value::Table(variants, _))) = file.0.iter_mut().find(|(key, _)| key.value == "variant") else {
+        return;
+    };
+    for (_, variant) in &mut variants.0 {
+        let Value::Table(variant, span) = variant else { continue };
+        let moved: Vec<_> = variant.0.extract_if(.., |(key, _)| own.contains(&key.value)).collect();
+        if !moved.is_empty() {
+            variant.0.push((Text::new("", span.clone(), "define"), Value::Table(Table(moved), span.clone())));
+        }
+    }
+}
+
 pub fn read(table: &Table, names: &Names, base: &Statement, broken: &Broken) -> Result<Overrides> {
     let local = local_names(table, names)?;
     let (scope, mut variant) = (Scope { local: Some(&local), ..Scope::new(names) }, Variant::default());
