@@ -8,6 +8,7 @@ mod draft;
 #[path = "../support/files.rs"]
 mod files;
 mod geometry;
+mod hamiltonian;
 mod independence;
 mod inverse;
 mod limits;
@@ -22,5 +23,6 @@ mod reading;
 mod released;
 mod sets;
 mod support;
+mod tensors;
 mod tutorial;
 mod variational;

@@ -25,8 +25,8 @@ pub fn assert_current(path: impl AsRef<Path>, generated: &str) {
     );
 }
 
-/// Each line of the table is `verdict | claim | where; ... | given; ...`, and a claim is a property or `a == b`.
-pub fn decide(header: &str, table: &str) {
+/// The lines of a table, and the report on their claims. `expected` gives the verdict from a line's first cell.
+fn audited<'t>(header: &str, table: &'t str, expected: fn(&str) -> &str) -> (Vec<&'t str>, anholon::Report) {
     let lines: Vec<_> = table.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let mut file = header.to_string();
     for (number, line) in lines.iter().enumerate() {
@@ -35,17 +35,32 @@ pub fn decide(header: &str, table: &str) {
             Some((quantity, printed)) => format!("quantity = '{quantity}'\nprinted = '{printed}'"),
             None => format!("holds = '{}'", cells[1]),
         };
-        file += &format!("\n[[claim]]\nid = 'c{number}'\nexpect = '{}'\n{claim}\n", cells[0]);
+        file += &format!("\n[[claim]]\nid = 'c{number}'\nexpect = '{}'\n{claim}\n", expected(cells[0]));
         for (key, cell) in ["where", "given"].iter().zip(&cells[2..]).filter(|own| !own.1.is_empty()) {
             file += &format!("{key} = {:?}\n", cell.split(';').collect::<Vec<_>>());
         }
     }
-    let report = anholon::audit(&file, &Default::default()).unwrap();
+    (lines, anholon::audit(&file, &Default::default()).unwrap())
+}
+
+/// Each line of the table is `verdict | claim | where; ... | given; ...`, and a claim is a property or `a == b`.
+pub fn decide(header: &str, table: &str) {
+    let (lines, report) = audited(header, table, |verdict| verdict);
     let wrong = report.claims().zip(&lines).filter(|(claim, _)| claim.verdict() != claim.expected());
     let wrong: Vec<_> =
         wrong.map(|(claim, line)| format!("{line}\n  {:?} {:?}", claim.verdict(), claim.message())).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     anholon::check(&report.certificate()).unwrap();
+}
+
+/// As [`decide`], for claims that get no verdict. The first cell is a part of the message.
+pub fn refuses(header: &str, table: &str) {
+    let (lines, report) = audited(header, table, |_| "invalid");
+    for (claim, line) in report.claims().zip(lines) {
+        let (message, wanted) = (claim.message().unwrap_or_default(), line.split(" | ").next().unwrap());
+        let is_decided = matches!(claim.verdict(), anholon::Verdict::Verified | anholon::Verdict::Refuted);
+        assert!(!is_decided && message.contains(wanted), "{line}\n  {:?} {message}", claim.verdict());
+    }
 }
 
 /// An empty folder outside the checkout.
