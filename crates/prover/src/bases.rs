@@ -156,14 +156,17 @@ fn bases(session: &mut Session, arguments: Arguments) -> Result<Hints> {
         session.ring.meter.reset();
         let ring = &mut session.ring;
         // The ring takes these terms out by itself: the multiples of π, of angles and of logarithms that it knows.
-        let angles = without(ring, angles, |g, below| match g {
-            Generator::Pi => PARTS_OF_PI % below == 0,
-            _ => matches!(g, Generator::Angle(..)) && below <= 2,
-        });
+        let angles = without(ring, angles, |g| matches!(g, Generator::Pi | Generator::Angle(..)), is_exact_angle);
         let roots = higher_roots(ring, &exponents).unwrap_or_default();
-        let exponents = without(ring, exponents, |g, _| matches!(g, Generator::Log(_)));
+        let exponents = without(ring, exponents, is_logarithm, |_, _| true);
         let exponents = exponents.and_then(|rest| basis(ring, [rest, roots].concat())).unwrap_or_default();
-        (ring.angles, ring.exponents) = (angles.and_then(|angles| basis(ring, angles)).unwrap_or_default(), exponents);
+        let mut angles = angles.and_then(|angles| basis(ring, angles)).unwrap_or_default();
+        // The difference of two angles may be such a multiple.
+        angles.retain(|unit| {
+            let single = unit.numerator.primitive().as_generator().filter(|_| unit.denominator.is_empty());
+            !single.zip(unit.scale.word()).is_some_and(|(g, below)| is_exact_angle(ring.generator(g), below))
+        });
+        (ring.angles, ring.exponents) = (angles, exponents);
     }
     let exponents = session.ring.exponents.clone();
     let written = session.ring.angles.clone();
@@ -177,29 +180,40 @@ fn bases(session: &mut Session, arguments: Arguments) -> Result<Hints> {
 fn higher_roots(ring: &mut Ring, exponents: &[Scalar]) -> Result<Vec<Scalar>> {
     let mut roots = Vec::new();
     for exponent in exponents {
-        for (share, atom) in ring.atoms(exponent)? {
-            let is_log = atom.as_generator().is_some_and(|g| matches!(ring.generator(g), Generator::Log(_)));
-            if is_log && !matches!(share.scale, Int::Word(1 | 2)) {
-                roots.push(Scalar { scale: share.scale, ..atom });
-            }
+        for (g, share) in ring.shares(exponent, &[], is_logarithm)? {
+            roots.extend((!matches!(share.scale, Int::Word(1 | 2))).then(|| Scalar { scale: share.scale, ..g.into() }));
         }
     }
     Ok(roots)
 }
 
-fn without(ring: &mut Ring, all: Vec<Scalar>, is_exact: fn(&Generator, i64) -> bool) -> Result<Vec<Scalar>> {
-    let mut rests = Vec::new();
-    for x in all {
-        let mut terms = Vec::new();
-        for (share, atom) in ring.atoms(&x)? {
-            let exact = atom.as_generator().zip(share.scale.word());
-            if !exact.is_some_and(|(g, below)| is_exact(ring.generator(g), below)) {
-                terms.push(ring.product(&share, &atom)?);
+fn is_logarithm(generator: &Generator) -> bool {
+    matches!(generator, Generator::Log(_))
+}
+
+/// Whether the ring knows the sine of the generator divided by this.
+fn is_exact_angle(generator: &Generator, below: i64) -> bool {
+    match generator {
+        Generator::Pi => PARTS_OF_PI % below == 0,
+        _ => matches!(generator, Generator::Angle(..)) && below <= 2,
+    }
+}
+
+/// The arguments without their exact multiples of the generators of a kind.
+fn without(
+    ring: &mut Ring,
+    mut all: Vec<Scalar>,
+    kind: fn(&Generator) -> bool,
+    is_exact: fn(&Generator, i64) -> bool,
+) -> Result<Vec<Scalar>> {
+    for x in &mut all {
+        for (g, share) in ring.shares(x, &[], kind)? {
+            if share.scale.word().is_some_and(|below| is_exact(ring.generator(g), below)) {
+                *x = ring.product(&share, &g.into()).and_then(|taken| ring.difference(x, &taken))?.bare();
             }
         }
-        rests.push(ring.sum(&terms)?.bare());
     }
-    Ok(rests)
+    Ok(all)
 }
 
 /// The two terms of each argument that has a mirror image among the others, as `theta + phi` has in `theta - phi`.

@@ -5,15 +5,17 @@
 use anholon_logic::eval::Session;
 use anholon_logic::facts::Facts;
 use anholon_ring::poly::{Gen, Poly};
-use anholon_ring::{Condition, Generator, Ring, Scalar, Signs};
+use anholon_ring::{Condition, Generator, Ring, SQUARED_TERMS, Scalar, Signs};
 use anholon_scout::render::Render;
 use anholon_statement::certificate::{Derivation, Step};
 use anholon_statement::fault::Result;
 
+use crate::advisor::factors;
+
 /// The most cases in one proof.
 const CASES: usize = 400;
 /// A longer gap is not factored to look for a factor that is 0.
-const FACTORED_TERMS: usize = 3_000;
+const FACTORED_TERMS: usize = 1_000;
 
 /// Steps that show the gap to be 0, unless a case is left in which that is not evident.
 pub fn derive(session: &mut Session, facts: &Facts, gap: &Scalar) -> Result<Option<Derivation>> {
@@ -81,12 +83,9 @@ impl Cases<'_, '_> {
                 candidates.push(Step::Positive { of: ring.render_poly(poly), otherwise: Vec::new() });
             }
         }
-        if gap.terms().len() <= FACTORED_TERMS {
-            for (factor, _) in ring.split(&gap)?.powers {
-                let factor = ring.factor(factor).clone();
-                if ring.sign(&factor)? == Signs::ZERO {
-                    candidates.push(Step::NonZero { of: ring.render_poly(&factor), otherwise: Vec::new() });
-                }
+        for factor in gap_factors(&gap) {
+            if ring.sign(&factor)? == Signs::ZERO {
+                candidates.push(Step::NonZero { of: ring.render_poly(&factor), otherwise: Vec::new() });
             }
         }
         let mut works = |step: &Step| self.session.derive(facts.clone(), std::slice::from_ref(step)).is_ok();
@@ -120,14 +119,22 @@ impl Cases<'_, '_> {
     }
 }
 
+/// They are not registered, since that would swell the hints.
+fn gap_factors(gap: &Poly) -> Vec<Poly> {
+    if gap.terms().len() <= FACTORED_TERMS {
+        factors(gap).into_iter().map(|power| power.0).collect()
+    } else {
+        Vec::new()
+    }
+}
+
 /// a and b, for each factor a + b·root of the gap in which the two terms have the same square.
 fn vanishing_sums(ring: &mut Ring, gap: &Poly) -> Result<Vec<Scalar>> {
     let mut parts = Vec::new();
-    for (factor, _) in if gap.terms().len() <= FACTORED_TERMS { ring.split(gap)?.powers } else { Vec::new() } {
-        let factor = ring.factor(factor).clone();
+    for factor in gap_factors(gap) {
         let Some(root) = factor.generators().into_iter().rfind(|&g| ring.square_of(g).is_some()) else { continue };
         let mirrored = factor.map(|(m, c)| if m.degree(root) == 1 { c.negated() } else { c.clone() });
-        if factor.terms().len() <= 16 && ring.multiply(&factor, &mirrored)?.is_zero() {
+        if factor.terms().len() <= SQUARED_TERMS && ring.multiply(&factor, &mirrored)?.is_zero() {
             parts.extend([factor.plus(&mirrored), factor.partial(root)].map(Scalar::from));
         }
     }

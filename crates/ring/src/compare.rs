@@ -4,7 +4,7 @@
 use crate::prelude::*;
 
 /// Squaring doubles the degree, so only polynomials up to this size are squared.
-const SQUARED_TERMS: usize = 16;
+pub const SQUARED_TERMS: usize = 40;
 
 impl Ring {
     /// The signs that a polynomial may have where its generators are defined. A comparison that fails tells nothing.

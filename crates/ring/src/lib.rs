@@ -19,6 +19,7 @@ mod units;
 
 pub use self::angles::PARTS_OF_PI;
 pub use self::calculus::Substitution;
+pub use self::compare::SQUARED_TERMS;
 pub use self::elementary::FUNCTIONS;
 pub use self::factors::{FactorId, Factored};
 pub use self::import::Import;

@@ -57,7 +57,7 @@ impl Ring {
     }
 
     /// The rational multiple that x has of each generator of some kind, beside the units of the basis.
-    pub(super) fn shares(
+    pub fn shares(
         &mut self,
         x: &Scalar,
         basis: &[Scalar],
