@@ -60,6 +60,10 @@ impl Arguments {
             let (all, basis, argument) = match ring.generator(generator) {
                 Generator::Sin(u) | Generator::Cos(u) => (&mut self.angles, &ring.angles, u),
                 Generator::Exp(u) => (&mut self.exponents, &ring.exponents, u),
+                Generator::Radical(..) => {
+                    keep(&mut self.exponents, &Expr::call("log", [ring.render_generator(generator)]));
+                    continue;
+                }
                 _ => continue,
             };
             if !basis.contains(argument) && (argument.as_generator().is_none() || !basis.is_empty()) {

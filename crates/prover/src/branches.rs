@@ -27,8 +27,8 @@ pub fn derive(session: &mut Session, facts: &Facts, gap: &Scalar) -> Result<Opti
 }
 
 fn has_branches(ring: &Ring, g: Gen) -> bool {
-    use Generator::{Abs, Angle, Log, Root, Sign};
-    matches!(ring.generator(g), Root(_) | Abs(_) | Sign(_) | Angle(..) | Log(_))
+    use Generator::{Abs, Angle, Log, Radical, Root, Sign};
+    matches!(ring.generator(g), Root(_) | Radical(..) | Abs(_) | Sign(_) | Angle(..) | Log(_))
 }
 
 /// Those of the numerator and all inside them, the innermost first.
@@ -132,7 +132,7 @@ fn gap_factors(gap: &Poly) -> Vec<Poly> {
 fn vanishing_sums(ring: &mut Ring, gap: &Poly) -> Result<Vec<Scalar>> {
     let mut parts = Vec::new();
     for factor in gap_factors(gap) {
-        let Some(root) = factor.generators().into_iter().rfind(|&g| ring.square_of(g).is_some()) else { continue };
+        let Some(root) = ring.latest_square(&factor) else { continue };
         let mirrored = factor.map(|(m, c)| if m.degree(root) == 1 { c.negated() } else { c.clone() });
         if factor.terms().len() <= SQUARED_TERMS && ring.multiply(&factor, &mirrored)?.is_zero() {
             parts.extend([factor.plus(&mirrored), factor.partial(root)].map(Scalar::from));

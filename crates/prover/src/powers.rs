@@ -61,6 +61,7 @@ pub fn merged(formula: Expr) -> Expr {
             None => powers.push((base, (top, bottom))),
         }
     }
+    powers.sort_by_key(|own| number(own.0).is_none());
     let side = |sign: i64| -> Vec<_> {
         let own = powers.iter().filter(|own| own.1.0.signum() == sign);
         own.map(|&(base, (top, bottom))| power(base, (top.abs(), bottom))).collect()

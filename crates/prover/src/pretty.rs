@@ -80,7 +80,7 @@ fn with_sines(poly: &Poly, (sin, cos): (Gen, Gen)) -> Poly {
 
 pub fn sum(ring: &mut Ring, poly: &Poly) -> Result<Expr> {
     let short = angles(ring, poly)?.into_iter().fold(poly.clone(), |poly, angle| with_sines(&poly, angle));
-    Ok(ring.render_poly(&short))
+    Ok(powers::merged(ring.render_poly(&short)))
 }
 
 fn product(ring: &mut Ring, size: &Int, mut powers: Vec<(Poly, u32)>) -> Result<Expr> {

@@ -83,6 +83,9 @@ impl Ring {
             Generator::Log(p) => vec![(self.inverse(&p.clone().into())?, p.into())],
             Generator::Abs(p) => vec![(self.quotient(&g.into(), &p.clone().into())?, p.into())],
             Generator::Root(p) => vec![(self.quotient(&g.into(), &p.plus(&p).into())?, p.into())],
+            Generator::Radical(p, n) => {
+                vec![(self.quotient(&Scalar { scale: Int::Word(n.into()), ..g.into() }, &p.clone().into())?, p.into())]
+            }
             Generator::Sign(p) => {
                 let p = p.into();
                 vec![(Scalar::from(0).under(&self.require_scalar(&p, Signs::NON_ZERO)?), p)]

@@ -27,7 +27,7 @@ impl Ring {
 
     /// a + b, where b has the latest root or sine, has the sign of the one whose square is larger.
     fn sign_by_squares(&mut self, poly: &Poly) -> Result<Signs> {
-        let root = poly.generators().into_iter().rfind(|&g| self.square_of(g).is_some());
+        let root = self.latest_square(poly);
         let Some(root) = root.filter(|_| poly.terms().len() <= SQUARED_TERMS) else { return Ok(Signs::ANY) };
         let part = |e| Poly::new(poly.terms().iter().filter(|term| term.0.degree(root) == e).cloned().collect());
         let (a, b) = (part(0), part(1));

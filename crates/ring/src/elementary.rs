@@ -31,12 +31,22 @@ impl Ring {
         match (generator, arguments) {
             (Generator::Pi, _) => self.intern(Generator::Pi).map(Scalar::from),
             (Generator::Log(_), [p]) => self.abs(p).and_then(|size| self.log(&size)),
+            (Generator::Radical(..), [p, exponent]) => self.raise(p, exponent),
             _ => self.apply(generator.as_call().0, arguments),
         }
     }
 
-    /// exp(k·log |p|) is |p|ᵏ for a half-integer k.
+    /// exp(k·log |p|) is |p|ᵏ for a half-integer k, and a power of a radical for another small fraction.
+    /// The conditions of x stay with the result, so its roots may rely on them.
     pub fn exp(&mut self, x: &Scalar) -> Result<Scalar> {
+        let outer = self.known.len();
+        self.note(&x.conditions);
+        let power = self.exp_by_units(x);
+        self.known.truncate(outer);
+        power
+    }
+
+    fn exp_by_units(&mut self, x: &Scalar) -> Result<Scalar> {
         let (mut total, mut rest, basis) = (Scalar::from(1).under(&x.conditions), x.clone(), self.exponents.clone());
         for (g, share) in self.shares(x, &basis, |g| matches!(g, Generator::Log(_)))? {
             if let (Generator::Log(p), Int::Word(1 | 2), false) =
@@ -48,7 +58,16 @@ impl Ring {
             }
         }
         for (k, unit) in self.multiples(&rest, &basis)? {
-            let base = Scalar::from(self.intern(Generator::Exp(unit.bare()))?);
+            let inner = unit.numerator.as_generator().filter(|_| unit.denominator.is_empty());
+            let base = match (inner.map(|g| self.generator(g).clone()), &unit.scale) {
+                (Some(Generator::Log(p)), &Int::Word(n @ 3..=ANGLE_MULTIPLE)) => {
+                    let size = self
+                        .upright(&p)?
+                        .map_or_else(|| self.intern(Generator::Abs(p)).map(Scalar::from), |own| Ok(own.0))?;
+                    Scalar::from(self.intern(Generator::Radical(size.numerator, n as u32))?).under(&size.conditions)
+                }
+                _ => self.intern(Generator::Exp(unit.bare()))?.into(),
+            };
             let power = self.power(&base, k)?;
             total = self.product(&total, &power)?;
         }
@@ -180,6 +199,9 @@ impl Ring {
                 Some(Generator::Abs(inner)) => self.intern(Generator::Log(inner))?.into(),
                 Some(Generator::Root(inner)) => {
                     self.log(&inner.into()).and_then(|log| self.quotient(&log, &2.into()))?
+                }
+                Some(Generator::Radical(inner, n)) => {
+                    self.log(&inner.into()).and_then(|log| self.quotient(&log, &i64::from(n).into()))?
                 }
                 _ => self.intern(Generator::Log(p))?.into(),
             };

@@ -26,12 +26,11 @@ impl Ring {
         let poly = poly.primitive();
         if !self.factor_polys.contains(&poly) {
             let (mut multiplier, mut norm) = (Poly::constant(Int::ONE), poly.clone());
-            let related = |ring: &Self, p: &Poly| p.generators().into_iter().rfind(|&g| ring.square_of(g).is_some());
-            while let Some(g) = related(self, &norm).filter(|_| norm.terms().len() <= NORM_TERMS) {
+            while let Some(g) = self.latest_square(&norm).filter(|_| norm.terms().len() <= NORM_TERMS) {
                 let mirrored = norm.map(|(m, c)| if m.degree(g) == 1 { c.negated() } else { c.clone() });
                 (multiplier, norm) = (self.multiply(&multiplier, &mirrored)?, self.multiply(&norm, &mirrored)?);
             }
-            let useful = norm != poly && !norm.is_zero() && related(self, &norm).is_none();
+            let useful = norm != poly && !norm.is_zero() && self.latest_square(&norm).is_none();
             self.conjugates.push(useful.then_some((multiplier, norm)));
         }
         Ok(FactorId(self.factor_polys.insert_full(poly).0 as u32))

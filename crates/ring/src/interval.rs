@@ -135,6 +135,7 @@ impl Encloser<'_> {
             Generator::Exp(u) => self.scalar(u).and_then(|u| self.exp(&u)),
             Generator::Log(p) => self.poly(p).and_then(|p| self.log(&size(p))),
             Generator::Root(p) => self.poly(p).and_then(|p| self.root(&p)),
+            Generator::Radical(p, n) => self.poly(p).and_then(|p| self.log(&p)).and_then(|log| self.exp(&log.over(*n))),
             Generator::Abs(p) => self.poly(p).map(size),
             Generator::Sign(p) => self.poly(p).filter(Ball::excludes_zero).map(|p| self.exact(p.middle.signum())),
             Generator::Angle(y, x) => self.scalar(y).zip(self.scalar(x)).and_then(|(y, x)| self.angle(&y, &x)),

@@ -37,7 +37,8 @@ mod prelude {
     pub use crate::{integer::*, poly::*, *};
 }
 
-/// The relations are sin² = 1 − cos², √p² = p, |p|² = p², and exp(log |p|/n)ⁿ = |p| or, for an even n, its square root.
+/// The relations are sin² = 1 − cos², √p² = p and |p|² = p². A `Radical` is the n-th root of a positive p, for n > 2;
+/// its n-th power is p, by way of √p if n is even.
 /// `Log` is log |p|, `Angle(y, x)` is that of the point (x, y), and a `Jet` is a derivative of an arbitrary function.
 /// Arguments carry no conditions: the scalars that have the generator do.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +50,7 @@ pub enum Generator {
     Exp(Scalar),
     Log(Poly),
     Root(Poly),
+    Radical(Poly, u32),
     Abs(Poly),
     Sign(Poly),
     Angle(Scalar, Scalar),
@@ -56,7 +58,7 @@ pub enum Generator {
 }
 
 impl Generator {
-    /// The name under which `Ring::apply` has its function, and the arguments. That of `log` is inside `abs`.
+    /// The name of its function, and the arguments, as `Ring::reapply` takes them.
     pub fn as_call(&self) -> (&str, Vec<Scalar>) {
         match self {
             Self::Symbol(name) => (name, Vec::new()),
@@ -66,6 +68,9 @@ impl Generator {
             Self::Exp(u) => ("exp", vec![u.clone()]),
             Self::Log(p) => ("log", vec![p.clone().into()]),
             Self::Root(p) => ("sqrt", vec![p.clone().into()]),
+            Self::Radical(p, n) => {
+                ("power", vec![p.clone().into(), Scalar { scale: Int::Word((*n).into()), ..1.into() }])
+            }
             Self::Abs(p) => ("abs", vec![p.clone().into()]),
             Self::Sign(p) => ("sign", vec![p.clone().into()]),
             Self::Angle(y, x) => ("atan2", vec![y.clone(), x.clone()]),
@@ -128,6 +133,11 @@ impl Ring {
         self.relation(generator).filter(|own| own.0 == 2).map(|own| &own.1)
     }
 
+    /// The latest generator of the polynomial that has a relation, if that gives its square.
+    pub fn latest_square(&self, poly: &Poly) -> Option<Gen> {
+        poly.generators().into_iter().rfind(|&g| self.relation(g).is_some()).filter(|&g| self.square_of(g).is_some())
+    }
+
     pub fn interned(&self, generator: &Generator) -> Option<Gen> {
         self.generators.get_index_of(generator).map(|number| Gen(number as u16))
     }
@@ -143,17 +153,10 @@ impl Ring {
             }
             Generator::Root(p) => Some((2, p.clone())),
             Generator::Abs(p) => Some((2, self.multiply(p, p)?)),
-            Generator::Exp(Scalar { numerator, scale: Int::Word(n @ 3..=ANGLE_MULTIPLE), denominator, .. })
-                if let Some(g) = numerator.as_generator().filter(|_| denominator.is_empty())
-                    && let Generator::Log(p) = self.generator(g).clone() =>
-            {
-                let is_size = self.sign_everywhere(&p.clone().into())?.within(Signs::NON_NEGATIVE);
-                let size = if is_size { p } else { Poly::generator(self.intern(Generator::Abs(p))?) };
-                match *n as u32 {
-                    n if n % 2 == 0 => Some((n / 2, Poly::generator(self.intern(Generator::Root(size))?))),
-                    n => Some((n, size)),
-                }
+            Generator::Radical(p, n) if n % 2 == 0 => {
+                Some((n / 2, Poly::generator(self.intern(Generator::Root(p.clone()))?)))
             }
+            Generator::Radical(p, n) => Some((*n, p.clone())),
             _ => None,
         };
         self.has_radicals |= matches!(&generator, Generator::Root(p) | Generator::Abs(p) | Generator::Sign(p) if p.as_constant().is_none());

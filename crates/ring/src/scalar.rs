@@ -183,6 +183,9 @@ impl Ring {
             };
             let base = match rational {
                 _ if exponent < 0 => poly.into(),
+                _ if let Some(Generator::Abs(p)) = root.map(|g| self.generator(g).clone()) => {
+                    self.power(&p.into(), -2).and_then(|below| self.uncancelled(&poly.into(), &below))?
+                }
                 Some((multiplier, norm)) => {
                     let below = self.inverse(&norm.into())?;
                     self.uncancelled(&multiplier.into(), &below)?

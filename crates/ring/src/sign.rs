@@ -195,7 +195,7 @@ impl Ring {
     }
 
     /// Whether any of them was not yet known.
-    fn note(&mut self, conditions: &Conditions) -> bool {
+    pub(super) fn note(&mut self, conditions: &Conditions) -> bool {
         let new: Vec<_> = self.conditions_in(conditions).filter(|c| !self.known.contains(c)).cloned().collect();
         self.known.extend_from_slice(&new);
         !new.is_empty()
@@ -296,7 +296,7 @@ impl Ring {
             u.denominator.is_empty() && !pi.is_zero() && self.known_sign(&bound) == Signs::POSITIVE
         };
         let own = match self.generator(generator) {
-            Generator::Pi | Generator::Exp(_) => Signs::POSITIVE,
+            Generator::Pi | Generator::Exp(_) | Generator::Radical(..) => Signs::POSITIVE,
             Generator::Root(p) | Generator::Abs(p) => {
                 let nowhere_zero = self.evident_sign(p).within(Signs::NON_ZERO);
                 if nowhere_zero { Signs::POSITIVE } else { Signs::NON_NEGATIVE }

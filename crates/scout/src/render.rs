@@ -29,8 +29,13 @@ fn size(ring: &Ring, p: &Poly) -> Expr {
     }
 }
 
-/// p and k, if the exponent is k·log |p|.
-fn as_power<'r>(ring: &'r Ring, exponent: &Scalar) -> Option<(&'r Poly, Scalar)> {
+/// p and k, if the generator is |p|ᵏ.
+fn as_power(ring: &Ring, generator: Gen) -> Option<(&Poly, Scalar)> {
+    let exponent = match ring.generator(generator) {
+        own @ Generator::Radical(p, _) => return Some((p, own.as_call().1.pop()?)),
+        Generator::Exp(exponent) => exponent,
+        _ => return None,
+    };
     exponent.numerator.generators().into_iter().rev().find_map(|g| match ring.generator(g) {
         Generator::Log(p) if exponent.numerator.terms().iter().all(|term| term.0.degree(g) == 1) => {
             Some((p, Scalar { numerator: exponent.numerator.partial(g), ..exponent.clone() }))
@@ -92,14 +97,14 @@ impl Render for Ring {
         let mut terms: Vec<_> = poly.terms().iter().map(sorted).collect();
         terms.sort_by(|a, b| (a.0, a.1, &a.2).cmp(&(b.0, b.1, &b.2)));
         let written = terms.into_iter().map(|(negative, _, powers, size)| {
-            let power = |(_, e, g): &(_, Reverse<u32>, Gen)| match (self.generator(*g), &generators[g].1) {
-                (Generator::Exp(u), Expr::Power(base, _)) if let Some((_, unit)) = as_power(self, u) => {
+            let power = |(_, e, g): &(_, Reverse<u32>, Gen)| match (&generators[g].1, as_power(self, *g)) {
+                (Expr::Power(base, _), Some((_, unit))) => {
                     let common = unit.scale.gcd(&Int::Word(e.0.into()));
                     let numerator = unit.numerator.map(|term| term.1.times(&Int::Word(e.0.into()).over(&common)));
                     let exponent = Scalar { numerator, scale: unit.scale.over(&common), ..unit };
                     Expr::Power(base.clone(), self.render(&exponent).into())
                 }
-                (_, base) => raised(base.clone(), e.0),
+                (base, _) => raised(base.clone(), e.0),
             };
             let term = scaled(&size, powers.iter().map(power).collect());
             if negative { Expr::Negate(Box::new(term)) } else { term }
@@ -124,7 +129,11 @@ impl Render for Ring {
             Generator::Pi => Expr::name("pi"),
             Generator::Cos(u) => Expr::call("cos", [self.render(u)]),
             Generator::Sin(u) => Expr::call("sin", [self.render(u)]),
-            Generator::Exp(u) => match as_power(self, u) {
+            Generator::Radical(p, n) => Expr::Power(
+                self.render_poly(p).into(),
+                Expr::Quotient(Expr::integer(1).into(), Expr::integer(*n).into()).into(),
+            ),
+            Generator::Exp(u) => match as_power(self, generator) {
                 Some((base, exponent)) => Expr::Power(size(self, base).into(), self.render(&exponent).into()),
                 None => Expr::call("exp", [self.render(u)]),
             },

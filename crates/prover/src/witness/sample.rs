@@ -67,6 +67,7 @@ impl<'r> Floats<'r> {
             Generator::Exp(u) => libm::exp(self.scalar(u)),
             Generator::Log(p) => libm::log(self.poly(p).abs()),
             Generator::Root(p) => self.poly(p).sqrt(),
+            Generator::Radical(p, n) => libm::pow(self.poly(p), 1.0 / f64::from(*n)),
             Generator::Abs(p) => self.poly(p).abs(),
             Generator::Sign(p) => Some(self.poly(p)).filter(|p| *p != 0.0).map_or(0.0, f64::signum),
             Generator::Angle(y, x) => libm::atan2(self.scalar(y), self.scalar(x)),

@@ -111,8 +111,26 @@ fn undo(ring: &mut Ring, holder: Gen, symbol: Gen, value: Scalar, dice: &Dice) -
         Generator::Exp(u) => (u, ring.log(&value)?),
         Generator::Log(p) => (p.into(), ring.exp(&value)?),
         Generator::Root(p) => (p.into(), ring.power(&value, 2)?),
+        Generator::Radical(p, n) => (p.into(), ring.power(&value, n.into())?),
+        Generator::Angle(y, x) => {
+            let [sin, cos] = ring.sin_cos(&value)?;
+            (
+                y,
+                if x.as_ratio().is_some() {
+                    ring.quotient(&sin, &cos).and_then(|tan| ring.product(&tan, &x))?
+                } else {
+                    sin
+                },
+            )
+        }
+        Generator::Sin(u) => (u, ring.apply("asin", &[value])?),
+        Generator::Cos(u) => {
+            let sin = ring.apply("asin", &[value])?;
+            let right = ring.apply("asin", &[1.into()])?;
+            (u, ring.difference(&right, &sin)?)
+        }
         Generator::Abs(p) => (p.into(), if dice.below(2) == 0 { value } else { value.negated() }),
-        _ => return Err(Fault::unproved("the ring has no inverse sine")),
+        _ => return Err(Fault::unproved("this function has no inverse")),
     };
     let gap = ring.difference(&argument, &target)?;
     let bare = gap.numerator.generators().into_iter().all(|g| g == symbol || !ring.unknowns_in(g).contains(&symbol));
