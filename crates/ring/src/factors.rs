@@ -43,6 +43,13 @@ impl Ring {
     /// A polynomial whose product with the factor is `poly` modulo the relations, if division finds one.
     pub fn divide(&mut self, poly: &Poly, factor: FactorId) -> Result<Option<Poly>> {
         let divisor = self.factor(factor).clone();
+        // a + b·sin is a multiple of the sine just if a is one of its square.
+        if let Some(sin) = divisor.as_generator().filter(|&g| matches!(self.generator(g), Generator::Sin(_))) {
+            let ([b, a], square) = (poly.lowered(sin, 1), self.square_of(sin).cloned().unwrap_or_default());
+            let pairs =
+                a.exactly_over(&square, &mut self.meter)?.map(|a| [(a, divisor), (b, Poly::constant(Int::ONE))]);
+            return pairs.map(|pairs| Poly::dot(&pairs, &mut self.meter)).transpose();
+        }
         let plain = poly.exactly_over(&divisor, &mut self.meter)?;
         // A factor whose norm is a number divides everything, without end.
         let conjugate = self.conjugate(factor).filter(|own| own.1.as_constant().is_none());
@@ -79,9 +86,9 @@ impl Ring {
             if let Generator::Cos(angle) = self.generator(g) {
                 present.push(self.intern(Generator::Sin(angle.clone()))?);
             }
-            let least = rest.terms().iter().map(|term| term.0.degree(g)).min().unwrap_or(0);
+            let least = rest.least_degree(g, EXPONENT);
             if least > 0 {
-                rest = Poly::new(rest.terms().iter().map(|(m, c)| (m.lowered(g, least), c.clone())).collect());
+                [rest, _] = rest.lowered(g, least);
                 powers.push((self.register(&Poly::generator(g))?, least.into()));
             }
         }
@@ -96,6 +103,7 @@ impl Ring {
         let all = 0..if is_linear { 0 } else { self.conjugates.len() };
         for factor in self.factor_polys.get_index_of(&rest.primitive()).map_or(all, |own| own..own + 1) {
             let factor = FactorId(factor as u32);
+            self.meter.spend(1)?;
             // y² − x is not (y − √x)(y + √x) where x < 0, so a factor may bring no generator of its own.
             let terms = self.factor(factor).terms();
             if terms.len() > 1 && terms.iter().flat_map(|term| term.0.powers()).all(|own| present.contains(&own.0)) {

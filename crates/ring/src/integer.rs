@@ -27,10 +27,12 @@ impl Int {
         }
     }
 
+    #[inline]
     pub fn word(&self) -> Option<i64> {
         if let Self::Word(word) = self { Some(*word) } else { None }
     }
 
+    #[inline]
     pub fn bits(&self) -> u64 {
         if let Self::Big(big) = self { big.bits() } else { 64 }
     }
@@ -60,6 +62,18 @@ impl Int {
         self.apply(other, i64::checked_mul, |a, b| a * b)
     }
 
+    #[inline]
+    pub fn add_product(&mut self, a: &Self, b: &Self) {
+        if let (Self::Word(own), Self::Word(a), Self::Word(b)) = (&mut *self, a, b)
+            && let Some(sum) = a.checked_mul(*b).and_then(|product| own.checked_add(product))
+        {
+            *own = sum;
+        } else {
+            *self = self.plus(&a.times(b));
+        }
+    }
+
+    #[inline]
     pub fn negated(&self) -> Self {
         self.times(&Self::Word(-1))
     }
@@ -69,7 +83,11 @@ impl Int {
         self.apply(divisor, i64::checked_div, |a, b| a / b)
     }
 
+    #[inline]
     pub fn exactly_over(&self, divisor: &Self) -> Option<Self> {
+        if *divisor == Self::ONE {
+            return Some(self.clone());
+        }
         Some(self.over(divisor)).filter(|quotient| quotient.times(divisor) == *self)
     }
 

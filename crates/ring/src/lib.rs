@@ -7,11 +7,14 @@
 mod angles;
 mod calculus;
 mod compare;
+mod division;
 mod elementary;
 mod factors;
 mod import;
 pub mod integer;
 pub mod interval;
+mod monomial;
+mod packed;
 pub mod poly;
 mod scalar;
 mod sign;
@@ -205,9 +208,8 @@ impl Ring {
             let Some((g, (n, value))) = high.and_then(|(g, _)| Some((g, self.relation(g)?.clone()))) else {
                 return Ok(total);
             };
-            let (high, low): (Vec<_>, _) = total.terms().iter().cloned().partition(|term| term.0.degree(g) >= n);
-            let high = Poly::new(high.into_iter().map(|(m, c)| (m.lowered(g, n), c)).collect());
-            total = Poly::dot(&[(high, value), (Poly::new(low), Poly::constant(Int::ONE))], &mut self.meter)?;
+            let [high, low] = total.lowered(g, n);
+            total = Poly::dot(&[(high, value), (low, Poly::constant(Int::ONE))], &mut self.meter)?;
         }
     }
 }

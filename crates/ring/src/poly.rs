@@ -2,66 +2,13 @@
 
 use std::cmp::Ordering;
 
+pub use crate::monomial::{Gen, Monomial};
+use crate::packed::Packing;
 use crate::prelude::*;
 
-/// The number of a generator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Gen(pub u16);
-
-/// A word `generator << 16 | exponent` for each generator present, the latest generator first, so that
-/// comparing the lists is the lexicographic order. No exponent is above `EXPONENT`, so sums do not carry.
-#[derive(Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Monomial(SmallVec<[u32; 8]>);
-
-impl Clone for Monomial {
-    fn clone(&self) -> Self {
-        Self(SmallVec::from_slice(&self.0))
-    }
-}
-
-const LOW: u32 = 0xffff;
-
-impl Monomial {
-    /// From powers of distinct generators, the latest first.
-    pub fn new(powers: impl IntoIterator<Item = (Gen, u32)>) -> Self {
-        Self(powers.into_iter().filter(|power| power.1 > 0).map(|(g, e)| u32::from(g.0) << 16 | e).collect())
-    }
-
-    pub fn powers(&self) -> impl DoubleEndedIterator<Item = (Gen, u32)> {
-        self.0.iter().map(|word| (Gen((word >> 16) as u16), word & LOW))
-    }
-
-    pub fn degree(&self, generator: Gen) -> u32 {
-        self.powers().find(|power| power.0 == generator).map_or(0, |power| power.1)
-    }
-
-    /// The monomial has at least that power.
-    pub fn lowered(&self, generator: Gen, by: u32) -> Self {
-        self.over(&Self::new([(generator, by)])).unwrap_or_default()
-    }
-
-    fn times(&self, other: &Self) -> Self {
-        let mut words: SmallVec<_> = SmallVec::from_slice(&self.0);
-        for &new in &other.0 {
-            let place = words.iter().take_while(|&&own| own > new | LOW).count();
-            match words.get_mut(place) {
-                Some(own) if *own >> 16 == new >> 16 => *own += new & LOW,
-                _ => words.insert(place, new),
-            }
-        }
-        Self(words)
-    }
-
-    fn over(&self, divisor: &Self) -> Option<Self> {
-        let mut words: SmallVec<_> = SmallVec::from_slice(&self.0);
-        for &old in &divisor.0 {
-            let place = words.iter().position(|&own| own <= old | LOW).filter(|&place| words[place] >= old)?;
-            words[place] -= old & LOW;
-            (words[place] & LOW == 0).then(|| words.remove(place));
-        }
-        Some(Self(words))
-    }
-}
+/// A product is packed if it has this many operations for each term of its factors. Below that the packing and the
+/// hashing cost more than merging the rows does.
+const PACKED_WORK: usize = 3;
 
 pub type Term = (Monomial, Int);
 
@@ -90,13 +37,23 @@ fn add_rows(rows: &[(&Term, &Poly)], meter: &mut Meter) -> Result<Vec<Term>> {
     within(sum.len(), TERMS, "terms in a polynomial").map(|()| sum)
 }
 
-/// Terms in strictly descending order, none with coefficient 0.
+/// Terms in strictly descending order, none with coefficient 0. A single term needs no list of its own.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Poly(Option<Rc<Vec<Term>>>);
+pub struct Poly(Option<Rc<SmallVec<[Term; 1]>>>);
+
+thread_local! {
+    /// Most constants are the numerator 1.
+    static ONE: Poly = Poly::term((Monomial::default(), Int::ONE));
+}
 
 impl Poly {
-    fn sorted(terms: Vec<Term>) -> Self {
-        Self((!terms.is_empty()).then(|| Rc::new(terms)))
+    pub(super) fn sorted(terms: Vec<Term>) -> Self {
+        Self((!terms.is_empty()).then(|| Rc::new(terms.into())))
+    }
+
+    /// The coefficient is not 0.
+    fn term(term: Term) -> Self {
+        Self(Some(Rc::new([term].into())))
     }
 
     /// The sum of any terms.
@@ -108,13 +65,18 @@ impl Poly {
     }
 
     pub fn constant(value: Int) -> Self {
-        if value == Int::ZERO { Self(None) } else { Self::sorted(vec![(Monomial::default(), value)]) }
+        match value {
+            Int::Word(0) => Self(None),
+            Int::Word(1) => ONE.with(Self::clone),
+            _ => Self::term((Monomial::default(), value)),
+        }
     }
 
     pub fn generator(generator: Gen) -> Self {
-        Self::sorted(vec![(Monomial::new([(generator, 1)]), Int::ONE)])
+        Self::term((Monomial::new([(generator, 1)]), Int::ONE))
     }
 
+    #[inline]
     pub fn terms(&self) -> &[Term] {
         self.0.as_ref().map_or(&[], |terms| terms)
     }
@@ -123,17 +85,41 @@ impl Poly {
         self.0.is_none()
     }
 
+    #[inline]
     pub fn as_constant(&self) -> Option<Int> {
         match self.terms() {
             [] => Some(Int::ZERO),
-            [(monomial, value)] if monomial.0.is_empty() => Some(value.clone()),
+            [(monomial, value)] if monomial.is_one() => Some(value.clone()),
             _ => None,
         }
     }
 
     pub fn as_generator(&self) -> Option<Gen> {
         let [(monomial, Int::Word(1))] = self.terms() else { return None };
-        monomial.powers().next().filter(|power| power.1 == 1 && monomial.0.len() == 1).map(|power| power.0)
+        monomial.powers().next().filter(|power| power.1 == 1 && monomial.powers().len() == 1).map(|power| power.0)
+    }
+
+    /// The generator with the highest number, which the first term has.
+    pub fn latest(&self) -> Option<Gen> {
+        Some(self.terms().first()?.0.powers().next()?.0)
+    }
+
+    /// The highest power of the generator that divides every term, or `most` if that is lower.
+    pub fn least_degree(&self, generator: Gen, most: u32) -> u32 {
+        let mut degrees = self.terms().iter().rev().map(|term| term.0.degree(generator));
+        degrees.try_fold(most, |least, e| (e > 0).then_some(least.min(e))).unwrap_or(0)
+    }
+
+    /// The terms that have this power of the generator, divided by it; and the other terms.
+    pub fn lowered(&self, generator: Gen, by: u32) -> [Self; 2] {
+        let (mut high, mut low) = (Vec::new(), Vec::new());
+        for (m, c) in self.terms() {
+            match m.degree(generator) >= by {
+                true => high.push((m.lowered(generator, by), c.clone())),
+                false => low.push((m.clone(), c.clone())),
+            }
+        }
+        [high, low].map(Self::sorted)
     }
 
     /// In ascending order.
@@ -154,7 +140,11 @@ impl Poly {
 
     /// Changes each coefficient to another that is not 0.
     pub fn map(&self, change: impl Fn(&Term) -> Int) -> Self {
-        Self::sorted(self.terms().iter().map(|term| (term.0.clone(), change(term))).collect())
+        let terms = self.terms().iter().map(|term| (term.0.clone(), change(term)));
+        match self.terms() {
+            [term] => Self::term((term.0.clone(), change(term))),
+            _ => Self::sorted(terms.collect()),
+        }
     }
 
     pub fn negated(&self) -> Self {
@@ -184,50 +174,28 @@ impl Poly {
 
     /// The sum of the products of the pairs.
     pub fn dot(pairs: &[(Self, Self)], meter: &mut Meter) -> Result<Self> {
-        let mut rows = Vec::new();
+        let (mut size, mut products) = (0, 0_usize);
         for (a, b) in pairs {
-            let (short, long) = if a.terms().len() < b.terms().len() { (a, b) } else { (b, a) };
-            let ((degree_a, bits_a), (degree_b, bits_b)) = (short.extent(), long.extent());
+            let ((degree_a, bits_a), (degree_b, bits_b)) = (a.extent(), b.extent());
             within(degree_a + degree_b, EXPONENT, "for an exponent")?;
             within(bits_a + bits_b, NUMBER_BITS, "bits in a number")?;
-            let pairs = short.terms().len().saturating_mul(long.terms().len());
-            let work = pairs.saturating_mul(((bits_a * bits_b) >> 12).max(1) as usize);
+            let count = a.terms().len().saturating_mul(b.terms().len());
+            let work = count.saturating_mul(((bits_a * bits_b) >> 12).max(1) as usize);
             within(work, PRODUCT_WORK, "units of work in one product").and_then(|()| meter.spend(work))?;
-            rows.extend(short.terms().iter().map(|term| (term, long)));
+            (size, products) = (size + a.terms().len() + b.terms().len(), products.saturating_add(count));
         }
-        add_rows(&rows, meter).map(Self::sorted)
-    }
-
-    /// The quotient, if it is a polynomial: long division that stops at the first term it cannot remove.
-    pub fn exactly_over(&self, divisor: &Self, meter: &mut Meter) -> Result<Option<Self>> {
-        let over = |a: &Term, b: &Term| Some((a.0.over(&b.0)?, a.1.exactly_over(&b.1)?));
-        let Some((lead, tail)) = divisor.terms().split_first() else { return Ok(None) };
-        if self.terms().last().zip(tail.last()).is_some_and(|(a, b)| over(a, b).is_none()) {
-            return Ok(None);
+        if let [(a, b)] = pairs
+            && let ([(m, c)], [(n, d)]) = (a.terms(), b.terms())
+        {
+            return Ok(Self::term((m.times(n), c.times(d))));
         }
-        let (mut rest, mut quotient) = (self.terms().iter().peekable(), Vec::new());
-        let mut subtracted: BTreeMap<Monomial, Int> = BTreeMap::new();
-        loop {
-            let top = subtracted.last_key_value().map(|entry| entry.0);
-            let next = match rest.next_if(|term| Some(&term.0) >= top) {
-                Some((m, c)) => Some((m.clone(), subtracted.remove(m).map_or_else(|| c.clone(), |d| c.plus(&d)))),
-                None => subtracted.pop_last(),
-            };
-            let Some(next) = next else { return Ok(Some(Self::sorted(quotient))) };
-            if next.1 == Int::ZERO {
-                continue;
-            }
-            let Some((m, c)) = over(&next, lead) else { return Ok(None) };
-            if m.powers().any(|power| power.1 > EXPONENT) || c.bits() > NUMBER_BITS {
-                return Ok(None);
-            }
-            meter.spend(2 * (tail.len() + 1) * (c.bits() / 64) as usize)?;
-            within(quotient.len() + subtracted.len(), TERMS, "terms in a polynomial")?;
-            for (n, d) in tail {
-                let sum = subtracted.entry(m.times(n)).or_insert(Int::ZERO);
-                *sum = sum.plus(&c.times(d).negated());
-            }
-            quotient.push((m, c));
+        if products >= PACKED_WORK * size
+            && let Some(packing) = Packing::of(pairs.iter().flat_map(|(a, b)| [a, b]))
+        {
+            return packing.dot(pairs, meter).map(Self::sorted);
         }
+        let ordered = pairs.iter().map(|(a, b)| if a.terms().len() < b.terms().len() { (a, b) } else { (b, a) });
+        let rows = ordered.flat_map(|(short, long)| short.terms().iter().map(move |term| (term, long)));
+        add_rows(&rows.collect::<SmallVec<[_; 8]>>(), meter).map(Self::sorted)
     }
 }

@@ -93,6 +93,15 @@ impl Ring {
             return Ok(Scalar::from(0).under(&x.conditions));
         }
         for (factor, exponent) in &mut x.denominator {
+            if let Some(g) = self.factor(*factor).as_generator() {
+                let least = x.numerator.least_degree(g, *exponent);
+                if least > 0 {
+                    ([x.numerator, _], *exponent) = (x.numerator.lowered(g, least), *exponent - least);
+                }
+                if self.relation(g).is_none() {
+                    continue;
+                }
+            }
             while *exponent > 0
                 && let Some(quotient) = self.divide(&x.numerator, *factor)?
             {
