@@ -7,6 +7,7 @@ mod diagnosis;
 mod draft;
 #[path = "../support/files.rs"]
 mod files;
+mod functions;
 mod geometry;
 mod hamiltonian;
 mod independence;

@@ -20,7 +20,7 @@ const RATIONAL: &[(&str, &str)] = &[
     ("diff(A*B, x)", "diff(A, x)*B + A*diff(B, x)"),
     ("det([[A, B], [y, x]])", "x*A - y*B"),
 ];
-const CLASSES: [(&str, &[(&str, &str)]); 5] = [
+const CLASSES: [(&str, &[(&str, &str)]); 6] = [
     ("rational", RATIONAL),
     (
         "trigonometric",
@@ -53,6 +53,17 @@ const CLASSES: [(&str, &[(&str, &str)]); 5] = [
             ("log(exp(A))", "A"),
             ("sinh(2*A)", "2*sinh(A)*cosh(A)"),
             ("P^(1/3)*P^(2/3)", "P"),
+        ],
+    ),
+    (
+        "inverse",
+        &[
+            ("sin(atan(A))", "A/sqrt(1 + A^2)"),
+            ("sinh(asinh(A))", "A"),
+            ("atan(-A)", "-atan(A)"),
+            ("diff(atan(A), x)", "diff(A, x)/(1 + A^2)"),
+            ("sign(A)*sqrt(P)", "sign(A*Q)*sqrt(P)"),
+            ("cos(atan2(A, P))", "P/sqrt(A^2 + P^2)"),
         ],
     ),
     (
@@ -122,6 +133,54 @@ fn true_identities_are_never_refuted_and_false_ones_never_verified() {
         let allowed = if class == "roots" { all.len() / 50 } else { 0 };
         assert!(withheld <= allowed, "{class}");
     }
+}
+
+/// A formula of any functions, which may be real nowhere.
+fn formula(random: &mut Gen, depth: u32) -> String {
+    const FORMS: [&str; 18] = [
+        "(@ + #)",
+        "(@ - #)",
+        "@*#",
+        "@*#",
+        "@/(#)",
+        "sqrt(@)",
+        "sqrt(@*#)",
+        "log(@)",
+        "(@)^(2/3)",
+        "(@)^(-1/4)",
+        "(@)^y",
+        "abs(@)",
+        "sign(@)",
+        "asin(@)",
+        "atan2(@, #)",
+        "atanh(@)",
+        "acosh(@)",
+        "diff(x*@, x)",
+    ];
+    if depth == 0 {
+        return random.choose(&["x", "y", "m", "x*y", "(1 - x)", "(x^2 - y)", "sin(x)", "exp(y)"]).unwrap().to_string();
+    }
+    let (a, b) = (formula(random, depth - 1), formula(random, depth / 2));
+    random.choose(&FORMS).unwrap().replace('@', &a).replace('#', &b)
+}
+
+/// Its value and its conditions are written out and read back, and must come out the same.
+#[test]
+fn a_formula_equals_itself() {
+    let count = std::env::var("ANHOLON_IDENTITIES").map_or(IDENTITIES, |count| count.parse().unwrap());
+    let fault = |seed| {
+        let text = formula(&mut Gen::from_size_and_seed(100, seed), 3);
+        let claim = format!("[[claim]]\nid = 'same'\nquantity = '{text}'\nprinted = '{text}'\n");
+        let file = format!("[symbols]\nreal = ['x', 'y']\npositive = ['m']\n{claim}");
+        let report = anholon::audit(&file, &Options::default().timeout(PATIENCE)).unwrap();
+        let message = report.claims().next().unwrap().message().unwrap_or_default().to_string();
+        let is_excused = ["nowhere", "no point", "limit"].iter().any(|excuse| message.contains(excuse));
+        let verdict = report.claims().next().unwrap().verdict();
+        (verdict != Verdict::Verified).then(|| (is_excused, format!("{text}: {message}")))
+    };
+    let faults: Vec<_> = (0..count).into_par_iter().filter_map(fault).collect();
+    faults.iter().for_each(|fault| println!("{}", fault.1));
+    assert!(faults.iter().all(|fault| fault.0) && faults.len() as u64 <= count / 3);
 }
 
 /// The search meets a factor of the radicand only after it has taken the root, and the replay knows it before.

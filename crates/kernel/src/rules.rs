@@ -89,11 +89,19 @@ impl Judge<'_, '_> {
     fn compare_conditions(&mut self, problem: &Problem, entry: &Entry) -> Result<()> {
         self.ring.known.clear();
         self.ring.assume(&problem.hypotheses);
-        let mut stated = Conditions::default();
+        let (mut stated, mut new) = (Conditions::default(), Conditions::default());
         for condition in &entry.conditions {
-            let Premise { zeros, conditions, .. } = self.relation(condition, &Env::PROOF)?;
+            let Premise { zeros, conditions, domain } = self.relation(condition, &Env::PROOF)?;
             ensure!(zeros.is_empty(), unproved, "a condition is an equation");
             stated.add(&conditions);
+            // Reading `p > 0` splits p, perhaps not as the claim's own condition on p was split.
+            match self.unsplit(condition)?.filter(|own| problem.conditions.covers(own)) {
+                Some(own) => {
+                    stated.add(&own);
+                    new.add(&domain);
+                }
+                None => new.add(&conditions),
+            }
         }
         self.ring.assume(&stated);
         if !entry.implied.is_empty() {
@@ -103,7 +111,15 @@ impl Judge<'_, '_> {
         }
         self.ring.admit(&problem.conditions).during("one is left out")?;
         self.ring.known.clone_from(&problem.facts.known);
-        self.ring.admit(&stated).during("one is added")
+        self.ring.admit(&new).during("one is added")
+    }
+
+    /// The condition that compares a polynomial with 0, as it stands.
+    fn unsplit(&mut self, condition: &Expr) -> Result<Option<Conditions>> {
+        let Expr::Relation(relation, left, right) = condition else { return Ok(None) };
+        let (left, right) = (self.scalar(left, &Env::PROOF)?, self.scalar(right, &Env::PROOF)?);
+        let is_plain = left.denominator.is_empty() && right.is_zero();
+        is_plain.then(|| self.ring.require(&left.numerator, Signs::of_relation(*relation))).transpose()
     }
 
     /// If there are computed values, each is its component of the quantity.

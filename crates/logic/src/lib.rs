@@ -4,6 +4,8 @@
 
 pub mod eval;
 pub mod facts;
+#[cfg(test)]
+mod function_laws;
 pub mod points;
 mod pose;
 pub mod problem;

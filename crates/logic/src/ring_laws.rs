@@ -33,14 +33,22 @@ fn integer(source: &mut Source) -> BigInt {
 
 type Dense = BTreeMap<[u32; 12], BigInt>;
 
-fn dense(source: &mut Source) -> Dense {
-    let term = |_| ([(); 12].map(|()| below(source, 5).saturating_sub(2)), integer(source));
-    (0..6).map(term).collect()
+/// With few generators the products overlap. A large exponent may leave no room to pack them.
+fn dense(source: &mut Source, generators: u32) -> Dense {
+    let (terms, step) = (1 + below(source, 14), [1, 1, 1, 3, 127, 2_000][below(source, 6) as usize]);
+    let mut term = |_| {
+        let exponent = |k| if k < generators as usize { step * below(source, 4).saturating_sub(1) } else { 0 };
+        (std::array::from_fn(exponent), integer(source))
+    };
+    (0..terms).map(&mut term).collect()
 }
 
-fn sparse(poly: &Dense) -> Poly {
-    let monomial = |exponents: &[u32; 12]| Monomial::new((0..12).rev().map(|k| (Gen(k * 300), exponents[k as usize])));
-    Poly::new(poly.iter().map(|(exponents, c)| (monomial(exponents), c.clone().into())).collect())
+/// Generators that are far apart are never packed.
+fn sparse(poly: &Dense, apart: u16) -> Poly {
+    let power = |exponents: &[u32; 12], k: u16| (Gen((k + 1) * apart), exponents[k as usize]);
+    Poly::new(
+        poly.iter().map(|(own, c)| (Monomial::new((0..12).rev().map(|k| power(own, k))), c.clone().into())).collect(),
+    )
 }
 
 #[test]
@@ -60,16 +68,48 @@ fn words_agree_with_big_integers() {
 
 #[test]
 fn products_agree_with_the_schoolbook_and_division_undoes_them() {
-    cases(300, |source| {
-        let (a, b, mut slow, meter) = (dense(source), dense(source), Dense::new(), &mut Meter::default());
-        for ((m, c), (n, d)) in a.iter().flat_map(|term| b.iter().map(move |other| (term, other))) {
-            *slow.entry(std::array::from_fn(|k| m[k] + n[k])).or_default() += c * d;
+    cases(600, |source| {
+        let (generators, meter) = (1 + below(source, 12), &mut Meter::default());
+        let ([a, b, c, d], mut slow) = ([(); 4].map(|()| dense(source, generators)), Dense::new());
+        for (a, b) in [(&a, &b), (&c, &d)] {
+            for ((m, c), (n, d)) in a.iter().flat_map(|term| b.iter().map(move |other| (term, other))) {
+                *slow.entry(std::array::from_fn(|k| m[k] + n[k])).or_default() += c * d;
+            }
         }
-        let (a, b) = (sparse(&a), sparse(&b));
-        let product = Poly::dot(&[(a.clone(), b.clone())], meter).unwrap();
-        assert_eq!(product, sparse(&slow));
-        assert_eq!(product.exactly_over(&b, meter).unwrap(), Some(a));
-        assert_eq!(product.plus(&Poly::generator(Gen(7))).exactly_over(&b, meter).unwrap(), None);
+        for apart in [1, 21, 300] {
+            let [a, b, c, d] = [&a, &b, &c, &d].map(|poly| sparse(poly, apart));
+            assert_eq!(Poly::dot(&[(a.clone(), b.clone()), (c, d)], meter).unwrap(), sparse(&slow, apart));
+            let product = Poly::dot(&[(a.clone(), b.clone())], meter).unwrap();
+            if b.terms().len() > 1 {
+                assert_eq!(product.exactly_over(&b, meter).unwrap(), Some(a));
+                // No sum divides a single term, wherever in the order that lies.
+                let stray = Poly::new(product.terms().get(product.terms().len() / 2).cloned().into_iter().collect());
+                assert_eq!(product.plus(&stray).exactly_over(&b, meter).unwrap().is_some(), stray.is_zero());
+            }
+        }
+    });
+}
+
+/// Dividing by y − x¹⁵ raises the exponent of x past any in the dividend, and must not carry it into that of y.
+#[test]
+fn a_division_that_outgrows_its_packing_fails() {
+    let term = |y, x, c| (Monomial::new([(Gen(1), y), (Gen(0), x)]), Int::Word(c));
+    let divisor = Poly::new(vec![term(1, 0, 1), term(0, 15, -1)]);
+    cases(200, |source| {
+        let mut terms: Vec<_> = (0..8).map(|_| term(1 + below(source, 6), below(source, 16), 1)).collect();
+        terms.push(term(0, 15, 1));
+        assert_eq!(Poly::new(terms).exactly_over(&divisor, &mut Meter::default()).unwrap(), None);
+    });
+}
+
+#[test]
+fn cancelling_a_sine_or_a_symbol_undoes_the_product() {
+    in_plane(|source, evaluate| {
+        let (text, factor) =
+            (formula(source, 2).0, ["sin(x)", "sin(y)^3", "x^2", "x*sin(x)^2"][below(source, 4) as usize]);
+        let (whole, plain) = (evaluate(&format!("({text}*{factor})/({factor})")).0, evaluate(&text).0);
+        assert_eq!(whole.bare(), plain.bare(), "{text}");
+        assert!(evaluate(&format!("((1 + {text})/({factor}))*{factor} - 1 - {text}")).0.is_zero(), "{text}");
     });
 }
 

@@ -31,16 +31,12 @@ pub fn from_algebra(poly: &algebra::Poly) -> Poly {
 }
 
 /// The primitive factors, with no regard for the relations between generators.
-pub fn factors(poly: &Poly) -> Vec<(Poly, u32)> {
-    factors_before(poly, &Deadline::default())
-}
-
-fn factors_before(poly: &Poly, deadline: &Deadline) -> Vec<(Poly, u32)> {
+pub fn factors(poly: &Poly, deadline: &Deadline) -> Vec<(Poly, u32)> {
     let (_, powers) = algebra::factor(&to_algebra(poly), &mut Budget::new(FACTORING_WORK, deadline.clone()));
     powers.iter().map(|(factor, exponent)| (from_algebra(factor).primitive(), *exponent)).collect()
 }
 
 /// A lone factor is advice too: a replay must know it as early as the search did, to split later ones alike.
 fn advise(poly: &Poly, deadline: &Deadline) -> Vec<Poly> {
-    factors_before(poly, deadline).into_iter().map(|power| power.0).collect()
+    factors(poly, deadline).into_iter().map(|power| power.0).collect()
 }

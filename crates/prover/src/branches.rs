@@ -83,7 +83,7 @@ impl Cases<'_, '_> {
                 candidates.push(Step::Positive { of: ring.render_poly(poly), otherwise: Vec::new() });
             }
         }
-        for factor in gap_factors(&gap) {
+        for factor in gap_factors(ring, &gap) {
             if ring.sign(&factor)? == Signs::ZERO {
                 candidates.push(Step::NonZero { of: ring.render_poly(&factor), otherwise: Vec::new() });
             }
@@ -120,9 +120,9 @@ impl Cases<'_, '_> {
 }
 
 /// They are not registered, since that would swell the hints.
-fn gap_factors(gap: &Poly) -> Vec<Poly> {
+fn gap_factors(ring: &Ring, gap: &Poly) -> Vec<Poly> {
     if gap.terms().len() <= FACTORED_TERMS {
-        factors(gap).into_iter().map(|power| power.0).collect()
+        factors(gap, &ring.meter.deadline).into_iter().map(|power| power.0).collect()
     } else {
         Vec::new()
     }
@@ -131,7 +131,7 @@ fn gap_factors(gap: &Poly) -> Vec<Poly> {
 /// a and b, for each factor a + b·root of the gap in which the two terms have the same square.
 fn vanishing_sums(ring: &mut Ring, gap: &Poly) -> Result<Vec<Scalar>> {
     let mut parts = Vec::new();
-    for factor in gap_factors(gap) {
+    for factor in gap_factors(ring, gap) {
         let Some(root) = ring.latest_square(&factor) else { continue };
         let mirrored = factor.map(|(m, c)| if m.degree(root) == 1 { c.negated() } else { c.clone() });
         if factor.terms().len() <= SQUARED_TERMS && ring.multiply(&factor, &mirrored)?.is_zero() {

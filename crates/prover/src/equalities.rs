@@ -3,6 +3,7 @@
 use anholon_logic::eval::Session;
 use anholon_logic::problem::{Equalities, Equation, Problem};
 use anholon_ring::Scalar;
+use anholon_scout::render::Render;
 use anholon_statement::certificate::Truth;
 use anholon_statement::certificate::{Derivation, Entry, Evidence, Point};
 use anholon_statement::expr::Expr;
@@ -65,10 +66,21 @@ pub fn decide(session: &mut Session, problem: &Problem, all: &Equalities, hint: 
 fn written(session: &mut Session, problem: &Problem, values: &[&Scalar]) -> Result<Vec<Expr>> {
     let (mut all, mut factorings) = (Vec::new(), Factorings::default());
     for value in values {
-        let value = session.simplify(&problem.facts, value)?;
-        all.push(factorings.pretty(&mut session.ring, &value)?);
+        let simpler = session.simplify(&problem.facts, value)?;
+        let mut formula = factorings.pretty(&mut session.ring, &simpler)?;
+        // Roots within roots may be read back in another form, which the checker does not see to be the same.
+        if session.ring.has_radicals && !reads_back(session, problem, &formula, value)? {
+            formula = session.ring.render(value);
+        }
+        all.push(formula);
     }
     Ok(all)
+}
+
+fn reads_back(session: &mut Session, problem: &Problem, formula: &Expr, value: &Scalar) -> Result<bool> {
+    let Some(read) = attempt(session.hint(&problem.facts, formula))? else { return Ok(false) };
+    let gap = session.ring.difference(&read, value)?;
+    session.is_known_zero(&problem.facts, &gap)
 }
 
 /// A quick look for a counterexample comes before the search for a derivation, unless `given` makes it slow.

@@ -113,7 +113,7 @@ fn factored(ring: &mut Ring, poly: &Poly, known: &mut Factorings) -> Result<Vec<
             *powers.entry(g).or_default() += least;
         }
     }
-    let mut all = if (2..=FACTORED_TERMS).contains(&rest.terms().len()) { known.of(&rest) } else { Vec::new() };
+    let mut all = if (2..=FACTORED_TERMS).contains(&rest.terms().len()) { known.of(ring, &rest) } else { Vec::new() };
     let length: usize = all.iter().map(|power| power.0.terms().len()).sum();
     if rest.terms().len() > 1 && (all.is_empty() || length > rest.terms().len() + 1) {
         all = vec![(rest.primitive(), 1)];
@@ -150,8 +150,8 @@ impl Factorings {
         Ok(self.values.entry(x.bare()).or_insert(quotient(ring, x, above)?).clone())
     }
 
-    fn of(&mut self, poly: &Poly) -> Vec<(Poly, u32)> {
-        self.factors.entry(poly.primitive()).or_insert_with(|| factors(poly)).clone()
+    fn of(&mut self, ring: &Ring, poly: &Poly) -> Vec<(Poly, u32)> {
+        self.factors.entry(poly.primitive()).or_insert_with(|| factors(poly, &ring.meter.deadline)).clone()
     }
 }
 

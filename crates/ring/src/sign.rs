@@ -129,8 +129,20 @@ impl Conditions {
     }
 
     pub fn of<'a>(scalars: impl IntoIterator<Item = &'a Scalar>) -> Self {
-        let mut all = Self::default();
-        scalars.into_iter().for_each(|scalar| all.add(&scalar.conditions));
+        let (mut all, mut more) = (Self::default(), Vec::new());
+        for Scalar { conditions, .. } in scalars {
+            all.marks |= conditions.marks;
+            if all.is_empty() {
+                all.numbers.clone_from(&conditions.numbers);
+            } else if !all.has_all(conditions) {
+                more.extend_from_slice(conditions.numbers());
+            }
+        }
+        if !more.is_empty() {
+            more.extend_from_slice(all.numbers());
+            ascending(&mut more);
+            all.numbers = Some(more.into());
+        }
         all
     }
 }
@@ -194,9 +206,18 @@ impl Ring {
         self.require_scalar(&image, condition.signs)
     }
 
+    /// Those that are not in the list of the known ones.
+    fn unknown(&self, conditions: &Conditions) -> Vec<Condition> {
+        let many: Option<rustc_hash::FxHashSet<_>> =
+            (conditions.numbers().len() > 32).then(|| self.known.iter().collect());
+        let is_known =
+            |own: &Condition| many.as_ref().map_or_else(|| self.known.contains(own), |all| all.contains(own));
+        self.conditions_in(conditions).filter(|own| !is_known(own)).cloned().collect()
+    }
+
     /// Whether any of them was not yet known.
     pub(super) fn note(&mut self, conditions: &Conditions) -> bool {
-        let new: Vec<_> = self.conditions_in(conditions).filter(|c| !self.known.contains(c)).cloned().collect();
+        let new = self.unknown(conditions);
         self.known.extend_from_slice(&new);
         !new.is_empty()
     }
@@ -204,8 +225,7 @@ impl Ring {
     /// The conditions that are not evident from what is known.
     pub fn open_conditions(&mut self, conditions: &Conditions) -> Result<Vec<Condition>> {
         let (mut open, mut afresh) = (Vec::new(), Substitution::afresh());
-        let unknown = self.conditions_in(conditions).filter(|condition| !self.known.contains(condition));
-        for condition in unknown.cloned().collect::<Vec<_>>() {
+        for condition in self.unknown(conditions) {
             let evident = self.is_evident(&condition)?
                 || self.has_radicals && self.anew(&condition, &mut afresh).is_ok_and(|anew| self.knows(&anew));
             if !evident {
@@ -216,8 +236,7 @@ impl Ring {
     }
 
     fn knows(&mut self, conditions: &Conditions) -> bool {
-        let unknown: Vec<_> = self.conditions_in(conditions).filter(|own| !self.known.contains(own)).cloned().collect();
-        unknown.iter().all(|own| self.is_evident(own).unwrap_or(false))
+        self.unknown(conditions).iter().all(|own| self.is_evident(own).unwrap_or(false))
     }
 
     fn is_evident(&mut self, Condition { poly, signs }: &Condition) -> Result<bool> {

@@ -83,7 +83,8 @@ fn primitive(ring: &mut Ring, mut entries: Row) -> Result<Row> {
 pub fn reduced(ring: &mut Ring, mut entries: Row) -> Result<Row> {
     let mut sources: Vec<_> = entries.iter().filter(|entry| !entry.is_zero()).cloned().collect();
     sources.sort_by_key(|entry| entry.terms().len());
-    for (divisor, _) in sources.iter().flat_map(factors).filter(|own| own.0.terms().len() > 1) {
+    let deadline = ring.meter.deadline.clone();
+    for (divisor, _) in sources.iter().flat_map(|poly| factors(poly, &deadline)).filter(|own| own.0.terms().len() > 1) {
         let factor = ring.register(&divisor)?;
         let quotients = entries.iter().map(|entry| ring.divide(entry, factor)).collect::<Result<Option<Row>>>()?;
         entries = quotients.filter(|smaller| size(smaller) <= size(&entries)).unwrap_or(entries);

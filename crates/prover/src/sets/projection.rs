@@ -76,7 +76,10 @@ impl Solver<'_> {
                 .map_or_else(|| attempt(lift.with(self.ring, free, 1.into())), |next| Ok(Some(next)))?;
             return next.map_or(Ok(()), |next| self.solve(next));
         };
-        let mut choices: Vec<_> = factors(&lift.equations[place].numerator).into_iter().map(|power| power.0).collect();
+        let mut choices: Vec<_> = factors(&lift.equations[place].numerator, &session.ring.meter.deadline)
+            .into_iter()
+            .map(|power| power.0)
+            .collect();
         choices.sort_by_key(|factor| self.unsolved(factor).is_empty());
         for factor in choices {
             lift.equations[place] = factor.clone().into();

@@ -15,7 +15,8 @@ pub fn equations(ring: &mut Ring, demands: &mut Demands, dice: &Dice) -> Result<
     while let Some(zero) =
         demands.zeros.iter().min_by_key(|x| (ring.unknowns_of(&x.numerator).len(), x.numerator.terms().len()))
     {
-        let mut choices: Vec<_> = factors(&zero.numerator).into_iter().map(|power| power.0).collect();
+        let mut choices: Vec<_> =
+            factors(&zero.numerator, &ring.meter.deadline).into_iter().map(|power| power.0).collect();
         let known_non_zero = |poly: &Poly| {
             ring.conditions_in(&demands.conditions)
                 .any(|own| own.poly == *poly && own.signs.within(anholon_ring::Signs::NON_ZERO))
