@@ -179,6 +179,10 @@ impl Ring {
             let power = self.power(&size, half)?;
             total = self.product(&total, &power)?;
         }
+        if may_vanish && rest.as_constant().is_some_and(|sign| sign.is_negative()) {
+            // x is nowhere positive, as in √(−y²), so its root is 0 where it is real.
+            return Ok(Scalar::from(0).under(&total.conditions).under(&self.require_scalar(x, Signs::NON_NEGATIVE)?));
+        }
         total.conditions.add(&self.require(&rest, Signs::NON_NEGATIVE)?);
         if rest.as_constant() == Some(Int::ONE) {
             return Ok(total);

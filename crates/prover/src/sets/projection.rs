@@ -76,7 +76,7 @@ impl Solver<'_> {
                 .map_or_else(|| attempt(lift.with(self.ring, free, 1.into())), |next| Ok(Some(next)))?;
             return next.map_or(Ok(()), |next| self.solve(next));
         };
-        let mut choices: Vec<_> = factors(&lift.equations[place].numerator, &session.ring.meter.deadline)
+        let mut choices: Vec<_> = factors(&lift.equations[place].numerator, &self.ring.meter.deadline)
             .into_iter()
             .map(|power| power.0)
             .collect();
