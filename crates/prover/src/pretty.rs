@@ -210,7 +210,7 @@ pub fn conditions(ring: &mut Ring, problem: &Problem) -> Result<Vec<Expr>> {
             continue;
         }
         let implied = ring.inverse(&poly.clone().into())?.conditions;
-        if ring.conditions_in(&implied).count() > 1 {
+        if ring.conditions_in(&implied).count() > 1 && ring.open_conditions(&implied)?.is_empty() {
             open.retain(|own| own.poly != poly && !ring.conditions_in(&implied).any(|other| other == own));
             open.push(Condition { poly, signs: strict });
         }
