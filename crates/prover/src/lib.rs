@@ -14,6 +14,7 @@ pub mod primitive;
 pub mod rewrite;
 mod scouting;
 mod sets;
+mod survey;
 pub mod value;
 mod witness;
 mod worker;

@@ -1,13 +1,13 @@
 //! One claim's way through the kernel, for each claim of a batch.
 
-use anholon_kernel::{Kernel, Theorem};
+use anholon_kernel::{Kernel, Posed, Theorem};
 use anholon_logic::prelude::*;
 use anholon_theories::BUILT_IN;
 
 use crate::bases::Arguments;
 use crate::diagnosis::Cause;
 use crate::plan::{Batch, Reach, Units};
-use crate::{Options, equalities, pretty, scouting, sets};
+use crate::{Options, equalities, pretty, scouting, sets, survey};
 
 /// A verified claim's value is left out of the certificate past this many terms.
 const SHOWN_TERMS: usize = 1_500;
@@ -135,6 +135,29 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// What the scout has found, and its library.
+    fn setting(&mut self, mut scout: Session, units: Hints) -> Setting {
+        let hints = Hints { factors: scouting::take_advice(&mut scout.ring), found: scout.found, ..units };
+        match &mut self.library {
+            Some(library) => library.setting(hints),
+            None => Setting { restart: true, shared: hints, own: None },
+        }
+    }
+
+    /// `None` if the claim needs a whole scouting. With no library, what the kernel did in vain leaves no trace.
+    fn pose_after_survey(&mut self, claim: &Claim, also: &Arguments) -> Result<Option<(Posed<'a>, Setting)>> {
+        let Some(quantity) = survey::subject(claim).filter(|_| self.batch.library.is_none()) else { return Ok(None) };
+        let (mut scout, units) = self.scout(claim, also)?;
+        survey::survey(&mut scout, quantity)?;
+        let advised = scout.ring.clone();
+        let setting = self.setting(scout, units);
+        let is_whole = |posed: &Posed| {
+            let (session, problem) = posed.goal();
+            survey::has_missed_nothing(&advised, &session.ring, &problem)
+        };
+        Ok(self.kernel.pose(claim, &setting).ok().filter(is_whole).map(|posed| (posed, setting)))
+    }
+
     fn attempt(
         &mut self,
         claim: &Claim,
@@ -142,16 +165,15 @@ impl<'a> Worker<'a> {
         shown: usize,
         unrelated: &mut Arguments,
     ) -> std::result::Result<(Entry, Theorem), Failure> {
-        let (mut scout, units) = self.scout(claim, unrelated)?;
-        scout.pose(claim)?;
-        let hints =
-            Hints { factors: scouting::take_advice(&mut scout.ring), found: std::mem::take(&mut scout.found), ..units };
-        let setting = match &mut self.library {
-            Some(library) => library.setting(hints),
-            None => Setting { restart: true, shared: hints, own: None },
+        let (posed, setting) = match self.pose_after_survey(claim, unrelated)? {
+            Some(posed) => posed,
+            None => {
+                let (mut scout, units) = self.scout(claim, unrelated)?;
+                scout.pose(claim)?;
+                let setting = self.setting(scout, units);
+                (self.kernel.pose(claim, &setting).map_err(rejected)?, setting)
+            }
         };
-        drop(scout);
-        let posed = self.kernel.pose(claim, &setting).map_err(rejected)?;
         let (mut session, problem) = posed.goal();
         scouting::advise(&mut session);
         sets::note_written_squares(&mut session, claim);

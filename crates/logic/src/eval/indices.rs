@@ -47,7 +47,7 @@ impl<'a> Session<'a> {
         within(integer.unsigned_abs(), COMPONENTS as u64, "for an index or a count").map(|()| integer)
     }
 
-    pub(super) fn comparison<'e>(&mut self, test: &'e Expr, env: &Env<'e>) -> Result<bool> {
+    pub fn comparison<'e>(&mut self, test: &'e Expr, env: &Env<'e>) -> Result<bool> {
         let Expr::Relation(relation, a, b) = test else {
             return Err(Fault::invalid(format!("`{test}` is no comparison")));
         };
