@@ -17,11 +17,17 @@ from peers import maxima
 
 HERE = Path(__file__).parent
 ANHOLON = os.environ.get("ANHOLON", str(HERE.parent / "target/release/anholon"))
+REPEAT = str(Path(ANHOLON).parent / "examples/repeat")
+# Work that takes less than this is repeated in one process, since the clocks tick too slowly.
+BRIEF = 0.05
+REPEATS = 20
 PEERS = ("flint", "sympy", "maxima")
 SECONDS = 60
 KIBIBYTES = 2 << 20
 # What a peer may take to start, and to evaluate its answers, neither of which is counted.
 GRACE = 20
+
+EXPRESSIONS = {"curvature": "join(riemann, ricci)", "wagner": "wagner", "kretschmann": "kretschmann"}
 
 # The values of each non-zero component at the points, or 1 for a claim that holds.
 Answers = dict[str, list[Fraction]]
@@ -54,33 +60,48 @@ def _execute(command: list[str], seconds: int) -> tuple[str, float, int] | None:
 
 
 def _anholon(task: str, file: Path, with_answers: bool) -> Run | None:
-    """The whole process counts, with its start, its check and its output."""
-    expression = {"curvature": "join(riemann, ricci)", "wagner": "wagner"}.get(task)
+    """The reading, the proof, its check and the output all count."""
+    expression = EXPRESSIONS.get(task)
     command = ["compute", str(file), expression] if expression else ["audit", str(file)]
-    done = _execute([ANHOLON, *command], SECONDS)
+    done = _execute([ANHOLON, *command, "--limits", "100"], SECONDS)
     if done is None:
         return None
+    seconds = done[1]
+    if seconds < BRIEF:
+        repeated = _execute([REPEAT, str(REPEATS), *command[1:]], SECONDS)
+        seconds = repeated[1] / REPEATS if repeated else seconds
     answers: Answers = {}
     if with_answers and expression is None:
         claims = _json("audit", str(file))["audits"][0]["claims"]
         answers = {claim["id"]: [Fraction(claim["verdict"] == "verified")] for claim in claims}
+    elif with_answers and task == "kretschmann":
+        value = _json("compute", str(file), task)["computed"]
+        answers[task] = [evaluate(value, point.atom) for point in POINTS]
     elif with_answers:
         for name in ["riemann", "ricci"] if task == "curvature" else ["wagner"]:
             for part in _json("compute", str(file), name)["components"]:
                 if name == "ricci" or part["index"][0] < part["index"][1]:
                     key = ".".join(map(str, [name, *part["index"]]))
                     answers[key] = [evaluate(part["computed"], point.atom) for point in POINTS]
-    return Run(done[1], done[2], answers)
+    return Run(seconds, done[2], answers)
+
+
+def start_up() -> float:
+    """The CPU time of a run of anholon that only starts and ends."""
+    runs = [_execute([ANHOLON, "--version"], SECONDS) for _ in range(REPEATS)]
+    return statistics.mean(done[1] for done in runs if done)
 
 
 def _json(*arguments: str) -> Any:
-    return json.loads(subprocess.run([ANHOLON, *arguments, "--format", "json"], capture_output=True, check=True).stdout)
+    return json.loads(subprocess.run([ANHOLON, *arguments, "--format", "json", "--limits", "100"], capture_output=True, check=True).stdout)
 
 
 def _peer(peer: str, task: str, file: Path) -> Run | None:
     """A peer times itself, from after its start until it has the components."""
     with tempfile.NamedTemporaryFile("w", suffix=".mac") as script:
-        command = [sys.executable, "-m", "peers", peer, task, str(file)]
+        command = [sys.executable, "-m", "peers", peer, task, str(file), str(BRIEF), str(REPEATS)]
+        if peer == "maxima" and task not in ("curvature", "wagner", "helmholtz"):
+            return None
         if peer == "maxima":
             script.write(maxima.script(task, file))
             script.flush()

@@ -1,31 +1,51 @@
-"""`python3 -m peers LIBRARY TASK FILE` runs a Python peer, and prints what programs.py reads."""
+"""`python3 -m peers LIBRARY TASK FILE BRIEF REPEATS` runs a Python peer, and prints what programs.py reads."""
 
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from formula import POINTS
 from system import read_dimension, read_system
 
 from .field import Field
-from .geometry import curvature, wagner
+from .geometry import Tensor, curvature, kretschmann, wagner
 from .helmholtz import identities
 from .rings import flint_ring, sympy_ring
 
 
-def main(library: str, task: str, file: str) -> None:
+Result = TypeVar("Result")
+
+
+def timed(work: Callable[[], Result], brief: float, repeats: int) -> Result:
+    """Prints the CPU time of the work, which is the mean of many runs if one is brief."""
+    start = time.process_time()
+    result = work()
+    seconds = time.process_time() - start
+    if seconds < brief:
+        start = time.process_time()
+        for _ in range(repeats):
+            work()
+        seconds = (time.process_time() - start) / repeats
+    print("seconds", seconds)
+    return result
+
+
+def main(library: str, task: str, file: str, brief: str, repeats: str) -> None:
     sys.set_int_max_str_digits(0)
     ring = {"flint": flint_ring, "sympy": sympy_ring}[library]()
-    start = time.process_time()
+    pace = float(brief), int(repeats)
     if task == "helmholtz":
-        verdicts = identities(ring, read_dimension(Path(file)))
-        print("seconds", time.process_time() - start)
-        for claim, holds in verdicts.items():
+        for claim, holds in timed(lambda: identities(ring, read_dimension(Path(file))), *pace).items():
             print("answer", claim, int(holds))
         return
-    field = Field(ring, read_system(Path(file)))
-    tensors = {"curvature": curvature, "wagner": wagner}[task](field)
-    print("seconds", time.process_time() - start)
+
+    def work() -> tuple[Field, dict[str, Tensor]]:
+        field = Field(ring, read_system(Path(file)))
+        return field, {"curvature": curvature, "kretschmann": kretschmann, "wagner": wagner}[task](field)
+
+    field, tensors = timed(work, *pace)
     for name, tensor in tensors.items():
         for index, component in tensor.items():
             if component:

@@ -11,8 +11,8 @@ from .field import Field, Products, Ratio
 Tensor = dict[tuple[int, ...], Ratio]
 
 
-def curvature(field: Field) -> dict[str, Tensor]:
-    """Riemann's tensor from its independent lowered components, and Ricci's."""
+def _lowered_curvature(field: Field) -> tuple[Tensor, list[list[Ratio]]]:
+    """Riemann's tensor with four lower indices, from its independent components, and the inverse metric."""
     dot, partial, half = field.dot, field.partial, field.half
     g = [[field.read(entry) for entry in row] for row in field.system.metric]
     inverse = field.inverse(g)
@@ -36,7 +36,26 @@ def curvature(field: Field) -> dict[str, Tensor]:
             terms += [(second[j, k, p], -first[i, m, p]) for p in q]
             value = lowered[i, j, k, m] = lowered[k, m, i, j] = dot(terms)
             lowered[i, j, m, k] = lowered[k, m, j, i] = -value
+    return lowered, inverse
 
+
+def kretschmann(field: Field) -> dict[str, Tensor]:
+    """Four times the trace of the square of the curvature, as a map on pairs of indices."""
+    dot, (lowered, inverse) = field.dot, _lowered_curvature(field)
+    pairs = list(combinations(range(len(inverse)), 2))
+    raising = {
+        (i, j, k, m): dot([(inverse[i][k], inverse[j][m]), (-inverse[i][m], inverse[j][k])])
+        for (i, j), (k, m) in product(pairs, pairs)
+    }
+    mixed = {(a, b): dot((lowered[a + c], raising[c + b]) for c in pairs) for a, b in product(pairs, pairs)}
+    return {"kretschmann": {(): dot((mixed[a, b], mixed[b, a]) for a, b in mixed) * field.atom("4")}}
+
+
+def curvature(field: Field) -> dict[str, Tensor]:
+    """Riemann's tensor and Ricci's."""
+    dot, (lowered, inverse) = field.dot, _lowered_curvature(field)
+    q = range(len(inverse))
+    pairs = list(combinations(q, 2))
     riemann: Tensor = {
         (i, j, k, m): dot((lowered[i, j, k, p], inverse[p][m]) for p in q) for (i, j), k, m in product(pairs, q, q)
     }

@@ -80,7 +80,7 @@ pub fn check_against(certificate: &str, file: &str) -> Result<Accepted, Error> {
 }
 
 fn replay(text: &str, against: Option<&Loaded>) -> Result<Accepted, Error> {
-    let (certificate, checked) = pipeline::check("certificate.json", text, against)?;
+    let (certificate, checked) = pipeline::check("certificate.json", text, against, 1)?;
     Ok(Accepted { certificate, checked })
 }
 

@@ -225,7 +225,12 @@ pub fn compute(file: Loaded, text: &str, deadline: Deadline) -> Result<Value, Fa
 }
 
 /// Replays a certificate, after comparing its statement with an audit file's if there is one.
-pub fn check(name: &str, text: &str, against: Option<&Loaded>) -> Result<(Certificate, Checked), Failure> {
+pub fn check(
+    name: &str,
+    text: &str,
+    against: Option<&Loaded>,
+    scale: usize,
+) -> Result<(Certificate, Checked), Failure> {
     let rejected = |why: String| Failure::new(name, format!("rejected: {why}"), Status::Unexpected);
     let upgraded = anholon_upgrade::read(text).map_err(|fault| Failure::new(name, fault.message, Status::Unusable))?;
     let certificate = upgraded.certificate;
@@ -241,6 +246,7 @@ pub fn check(name: &str, text: &str, against: Option<&Loaded>) -> Result<(Certif
             return Err(failure);
         }
     }
-    let checked = anholon_check::check(&certificate).map_err(|fault| rejected(fault.message))?;
+    let checked = anholon_check::check_within(&certificate, Deadline::default().scaled(scale))
+        .map_err(|fault| rejected(fault.message))?;
     Ok((certificate, checked))
 }

@@ -14,7 +14,8 @@ const EXIT_STATUS: &str = "Exit status:
   0  every claim has its expected verdict, or every certificate is accepted
   1  one has not, or is not
   2  a file or the command line cannot be used, or there is no claim to audit
-  3  the checker rejected anholon's own proof, which is a bug";
+  3  the checker rejected anholon's own proof, which is a bug
+  130  the work was stopped by Ctrl-C";
 
 /// Checks the formulas of geometric mechanics in exact arithmetic, with certificates.
 #[derive(Debug, Parser)]
@@ -22,6 +23,9 @@ const EXIT_STATUS: &str = "Exit status:
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    /// Allow N times the usual work and terms, for a large system and for its certificate
+    #[arg(long, global = true, value_name = "N", default_value = "1")]
+    pub limits: std::num::NonZeroUsize,
 }
 
 #[derive(Debug, Subcommand)]

@@ -1,6 +1,7 @@
 //! The `anholon` program: the only code that reads files or writes output.
 
 mod arguments;
+mod bounds;
 mod draft;
 mod files;
 mod templates;
@@ -24,6 +25,7 @@ use rayon::prelude::*;
 
 use crate::api::pipeline::{self, FILE_BYTES, Loaded};
 use arguments::{Arguments, Command, ValueFormat};
+use bounds::{Bounds, INTERRUPTED};
 use files::Input;
 use terminal::{Progress, fail, print};
 
@@ -33,11 +35,14 @@ pub fn main() -> ExitCode {
 
 /// Runs a command line, whose first word is the program's name, and gives the exit status.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = Arguments::parse_from(words).command;
+    let Arguments { command, limits } = Arguments::parse_from(words);
+    let bounds = &Bounds::new(limits.get());
     let status = anholon_check::on_large_stack(|| match command {
-        Command::Audit(arguments) => on_threads(|| audit(&arguments)),
-        Command::Compute(arguments) => compute(&arguments).unwrap_or_else(|failure| complain(&failure)),
-        Command::Check(arguments) => on_threads(|| check(&arguments).unwrap_or_else(|failure| complain(&failure))),
+        Command::Audit(arguments) => on_threads(|| audit(&arguments, bounds)),
+        Command::Compute(arguments) => compute(&arguments, bounds).unwrap_or_else(|failure| complain(&failure)),
+        Command::Check(arguments) => {
+            on_threads(|| check(&arguments, bounds).unwrap_or_else(|failure| complain(&failure)))
+        }
         Command::Draft(arguments) => draft::run(&arguments).unwrap_or_else(|failure| complain(&failure)),
         Command::Init { template } => print(template.text),
         Command::Schema => print(&json::pretty(&anholon_read::audit::schema())),
@@ -47,7 +52,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
             print(&String::from_utf8_lossy(&script))
         }
     });
-    status as u8
+    if bounds.is_interrupted() { INTERRUPTED } else { status as u8 }
 }
 
 fn on_threads(work: impl FnOnce() -> Status + Send) -> Status {
@@ -87,17 +92,24 @@ fn complain(failure: &Failure) -> Status {
     failure.status
 }
 
-fn audit(arguments: &arguments::Audit) -> Status {
+fn audit(arguments: &arguments::Audit, bounds: &Bounds) -> Status {
     let inputs = files::gather(&arguments.paths, "toml");
     let loaded = for_each_file(&inputs, &inputs, |input, _| load(input));
+    bounds.catch_interrupts();
     let progress = Progress::new(loaded.iter().flatten().map(Loaded::goals).sum());
     let advance = || progress.advance();
     let results = progress.during(|| {
         for_each_file(&inputs, loaded, |_, file| {
-            pipeline::audit(file?, pipeline::deadline(arguments.timeout), rayon::current_num_threads(), &advance)
+            pipeline::audit(file?, bounds.deadline(arguments.timeout), rayon::current_num_threads(), &advance)
         })
     });
-    let saved = arguments.certificates.as_ref().map_or(Status::Expected, |folder| save(folder, &inputs, &results));
+    if bounds.is_interrupted() {
+        terminal::print_aside(
+            "interrupted: the claims that were still open are undecided, and no certificate is written\n",
+        );
+    }
+    let folder = arguments.certificates.as_ref().filter(|_| !bounds.is_interrupted());
+    let saved = folder.map_or(Status::Expected, |folder| save(folder, &inputs, &results));
 
     let mut findings = Findings::default();
     for result in &results {
@@ -137,7 +149,7 @@ fn save(folder: &Path, inputs: &[Input], results: &[Result<FileReport, Failure>]
     files::certificate_paths(inputs).into_iter().zip(results).filter_map(write).max().unwrap_or(Status::Expected)
 }
 
-fn compute(arguments: &arguments::Compute) -> Result<Status, Failure> {
+fn compute(arguments: &arguments::Compute, bounds: &Bounds) -> Result<Status, Failure> {
     let mut file = load(&Input::named(&arguments.file))?;
     if let Some(place) = arguments.part.get().checked_sub(2) {
         let missing =
@@ -145,7 +157,7 @@ fn compute(arguments: &arguments::Compute) -> Result<Status, Failure> {
         file.audit = file.audit.parts.into_iter().nth(place).ok_or_else(missing)?;
     }
     let value = Progress::new(1)
-        .during(|| pipeline::compute(file, &arguments.expression, pipeline::deadline(arguments.timeout)))?;
+        .during(|| pipeline::compute(file, &arguments.expression, bounds.deadline(arguments.timeout)))?;
     // The program ends here, so freeing the formulas would be wasted work.
     let value = std::mem::ManuallyDrop::new(value);
     Ok(print(&match arguments.format {
@@ -155,12 +167,12 @@ fn compute(arguments: &arguments::Compute) -> Result<Status, Failure> {
     }))
 }
 
-fn check(arguments: &arguments::Check) -> Result<Status, Failure> {
+fn check(arguments: &arguments::Check, bounds: &Bounds) -> Result<Status, Failure> {
     let against = arguments.against.as_ref().map(|path| load(&Input::named(path))).transpose()?;
     let inputs = files::gather(&arguments.paths, "json");
     let replay = |input: &Input, _| {
         let (certificate, checked) =
-            pipeline::check(&input.name(), &read(input, CERTIFICATE_BYTES)?, against.as_ref())?;
+            pipeline::check(&input.name(), &read(input, CERTIFICATE_BYTES)?, against.as_ref(), bounds.scale)?;
         let statement = if arguments.show { anholon_check::show(&certificate, &checked) } else { String::new() };
         let summary = format!("{}: accepted: {}", input.name(), anholon_check::summary(&checked));
         let remark = against.as_ref().map(|file| agreement(file, &certificate.statement)).unwrap_or_default();

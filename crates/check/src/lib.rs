@@ -27,15 +27,22 @@ pub fn read(json: &str) -> Result<Certificate> {
     anholon_upgrade::read(json).map(|upgraded| upgraded.certificate)
 }
 
+pub fn check(certificate: &Certificate) -> Result<Checked> {
+    check_within(certificate, Deadline::default())
+}
+
 /// Accepts the certificate only if the kernel accepts every entry.
-pub fn check(Certificate { format, theories, statement, proof }: &Certificate) -> Result<Checked> {
+pub fn check_within(
+    Certificate { format, theories, statement, proof }: &Certificate,
+    deadline: Deadline,
+) -> Result<Checked> {
     ensure!(*format == FORMAT, invalid, "the format {format} is unknown");
     ensure!(*theories == anholon_theories::VERSION, invalid, "version {theories} of the theories is unknown");
     let stated: HashSet<_> = statement.claims.iter().map(|claim| (&claim.id, claim.role)).collect();
     ensure!(stated.len() == statement.claims.len(), invalid, "two claims have the same id and role");
     ensure!(proof.remarks.iter().all(|own| own.role == Role::Diagnosis), invalid, "a remark is not a diagnosis");
     let claims: Vec<_> = statement.claims.iter().chain(&proof.remarks).collect();
-    let (mut kernel, mut theorems) = (Kernel::new(statement, Deadline::default()), vec![None; claims.len()]);
+    let (mut kernel, mut theorems) = (Kernel::new(statement, deadline), vec![None; claims.len()]);
     for entry @ Entry { claim: number, .. } in &proof.verdicts {
         ensure!(matches!(theorems.get(*number), Some(None)), unproved, "claim {number} is unknown or judged twice");
         let theorem = kernel.pose(claims[*number], &entry.setting).and_then(|posed| posed.judge(entry));

@@ -9,7 +9,11 @@ use crate::advisor::factors;
 fn asks(formula: &Expr) -> bool {
     match formula {
         Expr::Quotient(_, below) | Expr::Power(_, below) if !matches!(**below, Expr::Number(_)) => true,
-        Expr::Call(name, _) if FUNCTIONS.contains(&&name[..]) || ["inverse", "subs", "found", "data"].contains(&&name[..]) => true,
+        Expr::Call(name, _)
+            if FUNCTIONS.contains(&&name[..]) || ["inverse", "subs", "found", "data"].contains(&&name[..]) =>
+        {
+            true
+        }
         _ => formula.children().into_iter().any(asks),
     }
 }
@@ -50,8 +54,12 @@ pub fn survey(session: &mut Session, formula: &Expr) -> Result<()> {
 pub fn has_missed_nothing(scout: &Ring, ring: &Ring, problem: &Problem) -> bool {
     let Goal::Equal(all) = &problem.goal else { return false };
     let denominators = all.equations.iter().flat_map(|own| &own.quantity.denominator).map(|own| ring.factor(own.0));
-    let polys: rustc_hash::FxHashSet<_> = denominators.chain(ring.conditions_in(&problem.conditions).filter(|own| own.signs == Signs::NON_ZERO).map(|own| &own.poly)).collect();
+    let polys: rustc_hash::FxHashSet<_> = denominators
+        .chain(ring.conditions_in(&problem.conditions).filter(|own| own.signs == Signs::NON_ZERO).map(|own| &own.poly))
+        .collect();
     let advised: BTreeSet<_> = scout.advice.iter().map(|poly| scout.digest(&[], &[poly.primitive().into()])).collect();
-    let is_advised = |poly: &Poly| [poly.clone(), poly.negated()].into_iter().any(|own| advised.contains(&ring.digest(&[], &[own.into()])));
+    let is_advised = |poly: &Poly| {
+        [poly.clone(), poly.negated()].into_iter().any(|own| advised.contains(&ring.digest(&[], &[own.into()])))
+    };
     polys.into_iter().all(|poly| is_advised(poly) || matches!(factors(poly)[..], [] | [(_, 1)]))
 }

@@ -30,17 +30,26 @@ pub const PRODUCT_WORK: usize = 40_000_000;
 /// Work of one claim.
 pub const CLAIM_WORK: usize = 1_000_000_000;
 
-/// Says when to give up: at a time, or when the user asks. That can lose a verdict, and cannot change one.
+/// Says when to give up: at a time, when the user asks, or at the limits on work. That can lose a verdict, and cannot
+/// change one.
 #[derive(Clone, Default)]
-pub struct Deadline(Option<Arc<dyn Fn() -> bool + Send + Sync>>);
+pub struct Deadline {
+    is_past: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
+    /// The limits on work and on terms are this many times the usual ones, and never less.
+    pub scale: usize,
+}
 
 impl Deadline {
     pub fn when(is_past: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        Self(Some(Arc::new(is_past)))
+        Self { is_past: Some(Arc::new(is_past)), scale: 1 }
+    }
+
+    pub fn scaled(self, scale: usize) -> Self {
+        Self { scale, ..self }
     }
 
     pub fn is_past(&self) -> bool {
-        self.0.as_ref().is_some_and(|is_past| is_past())
+        self.is_past.as_ref().is_some_and(|is_past| is_past())
     }
 }
 
@@ -58,10 +67,18 @@ impl Meter {
         (self.work, self.next_look) = (0, 0);
     }
 
+    /// As `within`, for a limit that can be raised.
+    #[inline]
+    pub fn allows(&self, size: usize, usual: usize, what: &str) -> Result<()> {
+        let (scale, raise) = (self.deadline.scale.max(1), self.deadline.scale.max(1).saturating_mul(10));
+        let advise = |fault: Fault| Fault::limit(format!("{fault}; `--limits {raise}` raises it"));
+        within(size, usual.saturating_mul(scale), what).map_err(advise)
+    }
+
     pub fn spend(&mut self, work: usize) -> Result<()> {
         self.work = self.work.saturating_add(work);
         if self.work >= self.next_look {
-            within(self.work, CLAIM_WORK, "units of work in one claim")?;
+            self.allows(self.work, CLAIM_WORK, "units of work in one claim")?;
             if self.deadline.is_past() {
                 return Err(Fault::limit("the time limit was reached"));
             }

@@ -54,7 +54,8 @@ impl<'a> Session<'a> {
         if env.scope == Scope::Proof || bare && env.local(name).is_some() || !theory && hidden(name) {
             return None;
         }
-        let own = self.world.user.get(name).filter(|own| !theory && (bare || !own.parameters.is_empty()));
+        let own =
+            (!theory).then(|| self.world.user.get(name)).flatten().filter(|own| bare || !own.parameters.is_empty());
         let built_in = || self.world.theories.get(name)?.as_ref().ok().filter(|own| theory || !own.doc.is_empty());
         Some((*own.or_else(|| self.world.overrides.get(name)).or_else(built_in)?, arguments))
     }
@@ -106,9 +107,18 @@ impl<'a> Session<'a> {
 
     /// What a formula can be indexed into.
     pub(super) fn source<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<Source<'a>> {
-        let Some((definition, arguments)) = self.definition(formula, env) else {
-            return self.evaluate(formula, env).map(|value| Source::Whole(value.into()));
-        };
+        match self.definition(formula, env) {
+            Some((definition, arguments)) => self.defined(definition, arguments, env),
+            None => self.evaluate(formula, env).map(|value| Source::Whole(value.into())),
+        }
+    }
+
+    pub(super) fn defined<'e>(
+        &mut self,
+        definition: Definition<'a>,
+        arguments: &'e [Expr],
+        env: &Env<'e>,
+    ) -> Result<Source<'a>> {
         let values = self.arguments(&definition, arguments, env)?;
         let (source, conditions) = self.instance(definition, values)?;
         self.implicit.add(&conditions);
@@ -162,7 +172,7 @@ impl<'a> Session<'a> {
 
     fn store(&mut self, scalars: &[Scalar]) -> Result<()> {
         self.stored += scalars.iter().map(|scalar| 4 + scalar.numerator.terms().len()).sum::<usize>();
-        within(self.stored, STORED_TERMS, "terms in the values of definitions")
+        self.ring.meter.allows(self.stored, STORED_TERMS, "terms in the values of definitions")
     }
 
     pub(super) fn component(&mut self, source: &Source<'a>, position: usize) -> Result<Scalar> {

@@ -37,8 +37,8 @@ impl Session<'_> {
     }
 
     fn reduce<'e>(&mut self, formula: &'e Expr, env: &Env<'e>, cancel: bool) -> Result<Value> {
-        if self.definition(formula, env).is_some() {
-            return self.source(formula, env).and_then(|source| self.whole(source));
+        if let Some((definition, arguments)) = self.definition(formula, env) {
+            return self.defined(definition, arguments, env).and_then(|source| self.whole(source));
         }
         let product = match formula {
             Expr::Number(_) if let Some(small) = env.small(formula) => return Ok(small.into()),

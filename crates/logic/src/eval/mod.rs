@@ -87,6 +87,8 @@ pub struct Session<'a> {
     pub(crate) has_names: Option<bool>,
     assumed: Option<Vec<Premise>>,
     depth: usize,
+    /// Partial derivatives that `lie` has taken. One function is often differentiated along many fields.
+    rates: FxHashMap<(Scalar, Gen), Scalar>,
     /// The terms in the memo.
     stored: usize,
 }
@@ -137,7 +139,8 @@ impl<'a> Session<'a> {
         symbols: FxHashMap<String, Gen>,
         lists: BTreeMap<&'a str, Rc<[Gen]>>,
     ) -> Self {
-        let (found, finder, used, library, memo, implicit, has_names, assumed, depth, stored) = Default::default();
+        let (found, finder, used, library, memo, implicit, has_names, assumed, depth, rates, stored) =
+            Default::default();
         Self {
             ring,
             world,
@@ -152,6 +155,7 @@ impl<'a> Session<'a> {
             has_names,
             assumed,
             depth,
+            rates,
             stored,
         }
     }
@@ -215,7 +219,7 @@ impl<'a> Session<'a> {
 
     /// Drops the stored values of all definitions.
     pub fn forget(&mut self) {
-        (self.memo, self.stored) = Default::default();
+        (self.memo, self.rates, self.stored) = Default::default();
     }
 
     /// A parameter on which no arbitrary function is declared to depend. Every other symbol is a variable.

@@ -4,6 +4,9 @@ use super::NAMES_A_VARIABLE;
 use crate::prelude::*;
 
 const UNKNOWN_VARIANCE: &str = "`lie` takes functions, or a tensor whose variance is known, as in `tensor(T, lower)`";
+/// The derivatives that are kept: how many, and of functions of how many terms.
+const KEPT_RATES: usize = 512;
+const KEPT_RATE_TERMS: std::ops::Range<usize> = 4..20_000;
 
 impl<'a> Session<'a> {
     pub(super) fn call<'e>(&mut self, name: &str, parts: &'e [Expr], env: &Env<'e>) -> Result<Value> {
@@ -75,10 +78,22 @@ impl<'a> Session<'a> {
     pub fn lie(&mut self, field: &Field, f: &Scalar) -> Result<Scalar> {
         let mut terms = vec![Scalar::from(0).under(&f.conditions)];
         for (variable, speed) in field {
-            let rate = if speed.is_zero() { 0.into() } else { self.ring.derivative(f, *variable)? };
+            let rate = if speed.is_zero() { 0.into() } else { self.rate(f, *variable)? };
             terms.push(self.ring.uncancelled(speed, &rate)?);
         }
         self.ring.sum(&terms)
+    }
+
+    fn rate(&mut self, f: &Scalar, variable: Gen) -> Result<Scalar> {
+        if !KEPT_RATE_TERMS.contains(&f.numerator.terms().len()) {
+            return self.ring.derivative(f, variable);
+        } else if let Some(known) = self.rates.get(&(f.clone(), variable)) {
+            return Ok(known.clone());
+        } else if self.rates.len() >= KEPT_RATES {
+            self.rates.clear();
+        }
+        let rate = self.ring.derivative(f, variable)?;
+        Ok(self.rates.entry((f.clone(), variable)).or_insert(rate).clone())
     }
 
     /// A number after a variable is the order of the derivative in it.
