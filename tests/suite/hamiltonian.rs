@@ -72,3 +72,141 @@ fn a_flow_may_be_a_table_or_come_from_a_hamiltonian() {
         "not antisymmetric | flow == 0",
     );
 }
+
+#[test]
+fn brackets_and_their_properties() {
+    decide(
+        RIGID_BODY,
+        "verified | poisson_bracket(M_1, M_2) == -M_3
+        verified | jacobiator(M_1^2, M_2*M_3, M_3) == 0
+        verified | poisson
+        verified | casimir(dot(M, M))
+        refuted  | casimir(dot(M, omega))
+        verified | in_involution([dot(M, M), M_3])
+        refuted  | in_involution([dot(M, M), M_3, M_1])
+        verified | conserved([dot(M, M), dot(M, omega)])
+        refuted  | conserved(M_3)
+        verified | conserved(M_3) | A = B
+        verified | independent([dot(M, M), dot(M, omega)])
+        refuted  | independent([dot(M, M), M_1, M_2^2 + M_3^2])
+        undecided | independent([dot(M, M), dot(M, omega)]) | A = B; B = C
+        verified | invariant_measure(1 + dot(M, M))
+        refuted  | invariant_measure(M_1)
+        refuted  | invariant_measure(0)",
+    );
+    decide(
+        r#"
+        [symbols]
+        coordinates = ["x", "y", "u", "v"]
+        [system]
+        poisson = {"x, u" = "1 + y^2", "y, v" = "1 + y^2"}
+        "#,
+        "refuted  | poisson
+        verified | jacobiator(v, x, u) == -2*y*(1 + y^2)
+        verified | conformally_poisson(1/(1 + y^2))
+        refuted  | conformally_poisson(1 + y^2)
+        refuted  | conformally_poisson(0)",
+    );
+}
+
+#[test]
+fn a_density_may_depend_on_the_time() {
+    decide(
+        r#"
+        [symbols]
+        coordinates = ["x", "y", "z"]
+        real = ["sigma", "rho", "beta"]
+        time = "t"
+        [system]
+        flow = ["sigma*(y - x)", "x*(rho - z) - y", "x*y - beta*z"]
+        "#,
+        "verified | invariant_measure(exp((sigma + beta + 1)*t))
+        refuted  | invariant_measure(1)
+        verified | conserved((x^2 - 2*sigma*z)*exp(2*sigma*t)) | beta = 2*sigma
+        verified | has_invariant_measure",
+    );
+}
+
+const PARTICLE: &str = r#"
+[symbols]
+coordinates = ["x", "y", "z"]
+[system]
+kinetic_energy = "(x_dot^2 + y_dot^2 + z_dot^2)/2"
+constraints = "z_dot = y*x_dot"
+[define]
+p = "(1 + y^2)*x_dot"
+"#;
+
+#[test]
+fn the_nonholonomic_particle_is_a_chaplygin_system() {
+    decide(
+        PARTICLE,
+        "verified | nonholonomic_bracket(x, p) == 1
+        verified | nonholonomic_bracket(z, p) == y
+        verified | nonholonomic_bracket(p, y_dot) == y*p/(1 + y^2)
+        verified | nonholonomic_bracket(z_dot - y*x_dot, x*y_dot + z) == 0
+        verified | nonholonomic_bracket(x*z_dot, lagrangian) == motion_derivative(x*z_dot)
+        verified | jacobiator(z, p, y_dot) == -1/(1 + y^2)
+        refuted  | poisson
+        verified | conserved(x_dot*sqrt(1 + y^2))
+        verified | invariant_measure(sqrt(1 + y^2))
+        refuted  | invariant_measure(1/sqrt(1 + y^2))
+        refuted  | independent([z_dot, y, x_dot])
+        verified | reduced_metric == diag(1 + y^2, 1)
+        verified | gyroscopic_tensor[x, y, x] == -y/(1 + y^2)
+        verified | hamiltonises(1/sqrt(1 + y^2))
+        refuted  | hamiltonises(sqrt(1 + y^2))
+        verified | symmetry(partial(z))
+        refuted  | symmetry(partial(y))
+        verified | momentum_map([1, 0, y]) == p
+        verified | momentum_equation([partial(x), partial(z)], [1, y]) == motion_derivative(p)",
+    );
+    refuses(
+        PARTICLE,
+        "`nonholonomic_bracket` | poisson_bracket(x, p) == 1
+        `hamiltonises` | conformally_poisson(1)
+        does not satisfy the constraints | momentum_equation([partial(x), partial(z)], [1, 0]) == 0
+        not a symmetry | momentum_equation([[1, 0, y]], [1]) == 0
+        whose velocities are free | hamiltonises(z)",
+    );
+    refuses(
+        r#"
+        [symbols]
+        coordinates = ["x", "y", "z"]
+        [system]
+        lagrangian = "(x_dot^2 + y_dot^2 + z_dot^2)/2 - z"
+        constraints = "z_dot = y*x_dot"
+        "#,
+        "not a Chaplygin system | hamiltonises(1)",
+    );
+}
+
+#[test]
+fn holonomic_constraints_give_the_dirac_bracket() {
+    decide(
+        r#"
+        [symbols]
+        coordinates = ["x", "y"]
+        [system]
+        lagrangian = "(x_dot^2 + y_dot^2)/2 - y"
+        constraints = "x^2 + y^2 = 1"
+        "#,
+        "verified | nonholonomic_bracket(x, x_dot) == y^2
+        verified | nonholonomic_bracket(x_dot, y_dot) == y*x_dot - x*y_dot
+        verified | casimir(x^2 + y^2)
+        verified | poisson
+        verified | independent([x, x_dot])
+        refuted  | independent([x, y])",
+    );
+    decide(
+        r#"
+        [symbols]
+        coordinates = ["x", "y"]
+        positive = ["m", "B"]
+        [system]
+        lagrangian = "m*(x_dot^2 + y_dot^2)/2 + B*x*y_dot"
+        "#,
+        "verified | poisson_bracket(x_dot, y_dot) == B/m^2
+        verified | poisson",
+    );
+}

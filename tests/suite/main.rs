@@ -22,6 +22,7 @@ mod plain;
 mod properties;
 mod reading;
 mod released;
+mod search;
 mod sets;
 mod support;
 mod tensors;

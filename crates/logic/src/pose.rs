@@ -4,6 +4,8 @@ use anholon_theories::Property;
 
 use crate::prelude::*;
 
+const SPECIAL: &str = "a search is for generic parameters and all states, so `where` can have no equation; put special values in a variant";
+
 impl<'a> Session<'a> {
     pub fn pose(&mut self, claim: &Claim) -> Result<Problem> {
         ensure!(claim.variant == self.world.variant, unproved, "this claim is in another variant");
@@ -30,6 +32,9 @@ impl<'a> Session<'a> {
         let stated = claim.on.as_ref().map_or(Ok(0), |space| self.space_marks(space))?;
         self.restrict(&mut problem, &mut premises, stated)?;
         self.collect_conditions(&mut problem, premises)?;
+        let is_equation = |own: &Expr| matches!(own, Expr::Relation(Relation::Equal, ..));
+        let is_generic = problem.conditions.marks & GENERIC != 0 && claim.restrictions.iter().any(is_equation);
+        ensure!(!is_generic, invalid, "{SPECIAL}");
         problem.facts.known.clone_from(&self.ring.known);
         Ok(problem)
     }

@@ -2,6 +2,7 @@
 //! needs, has the kernel pose it with those, searches in a copy of the goal, and has the kernel judge what it finds.
 
 mod advisor;
+mod ansatz;
 mod bases;
 mod branches;
 pub mod diagnosis;

@@ -4,12 +4,15 @@ use anholon_logic::prelude::*;
 use anholon_scout::render::Render;
 
 use crate::advisor::ADVISOR;
-use crate::frame;
+use crate::{ansatz, frame};
 
 fn find(session: &mut Session, kind: &str, arguments: &[Value]) -> Result<Expr> {
     match (kind, arguments) {
         ("frame", [place]) => frame::field(session, place.scalar()?.as_integer().unwrap_or_default()),
         ("unsolved", []) => Ok(Expr::integer(0)),
+        ("relations", [functions]) => ansatz::relations(session, functions),
+        ("pivots", [matrix]) => Ok(ansatz::pivots(matrix)),
+        ("factors", [variables, slopes, offset]) => ansatz::factors(session, variables, slopes, offset),
         _ => anholon_scout::find(session, kind, arguments),
     }
 }

@@ -19,6 +19,8 @@ pub const ANGLE_MULTIPLE: i64 = 64;
 pub const COMPONENTS: usize = 100_000;
 /// Rows or columns of a matrix whose minors are taken.
 pub const MATRIX_SIDE: usize = 128;
+/// Unknown coefficients in a search.
+pub const ANSATZ: usize = 1_000;
 pub const DERIVATIVE_ORDER: usize = 64;
 pub const GENERATORS: usize = 60_000;
 /// Terms of one polynomial.

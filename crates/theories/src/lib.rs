@@ -38,6 +38,7 @@ const THEORY_OPERATORS: &[&str] = &[
     "components",
     "reshape",
     "slot_count",
+    "sampled_rank",
     "minors",
     "auxiliary",
     "holds",

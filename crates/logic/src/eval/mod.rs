@@ -7,6 +7,7 @@ mod formulas;
 mod indices;
 pub mod matrix;
 mod operators;
+pub mod sample;
 mod theory_operators;
 pub mod value;
 
@@ -32,7 +33,8 @@ enum Role {
 /// The marks that conditions carry besides the ring's own. The spaces of the theories have those from `FIRST_SPACE` on.
 pub(crate) const NAMES_A_VARIABLE: Marks = NARROWED << 1;
 pub(crate) const DISPLACED: Marks = NARROWED << 2;
-pub(crate) const FIRST_SPACE: Marks = NARROWED << 3;
+pub(crate) const GENERIC: Marks = NARROWED << 3;
+pub(crate) const FIRST_SPACE: Marks = NARROWED << 4;
 
 /// Where a formula stands: its scope, and the names bound around it.
 #[derive(Clone, Debug)]

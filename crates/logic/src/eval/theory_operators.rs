@@ -54,6 +54,11 @@ impl<'a> Session<'a> {
                 let lines = [self.consult(rows, env)?, self.consult(columns, env)?];
                 self.minors(&matrix, lines, size)
             }
+            ("sampled_rank", [functions]) => {
+                let functions = self.consult(functions, env)?;
+                self.implicit.marks |= GENERIC;
+                self.sampled_rows(&functions).map(|rows| (rows.len() as i64).into())
+            }
             ("auxiliary", [number]) => {
                 let name = format!("_{}", self.order(Some(number), env)?);
                 self.ring.intern(Generator::Symbol(name)).map(Value::from)

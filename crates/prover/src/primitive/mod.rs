@@ -3,7 +3,7 @@
 
 mod integrate;
 mod lagrangian;
-mod linear;
+pub(crate) mod linear;
 mod multiplier;
 
 use anholon_logic::eval::value::Value;
@@ -21,9 +21,9 @@ use super::bases;
 use super::pretty::pretty;
 use crate::rewrite::children_mut;
 
-const SEARCHES: [&str; 2] = ["found_lagrangian", "lagrangian_of"];
+const SEARCHES: [&str; 4] = ["found_lagrangian", "lagrangian_of", "found_density", "found_hamiltonising_factor"];
 
-/// The formula with each search for a Lagrangian replaced by its result, and the result's test.
+/// The formula with each search replaced by its result, and the result's test.
 pub fn with_lagrangians(statement: &Statement, formula: &Expr, deadline: &Deadline) -> Result<Expr> {
     let mut formula = formula.clone();
     if has_search(&formula) {
@@ -43,9 +43,20 @@ fn replace_searches(session: &mut Session, formula: &mut Expr) -> Result<()> {
     *formula = match built_in.map(|(definition, arguments)| (definition.name, arguments)) {
         Some(("lagrangian_of", [point])) => of_point(session, point)?,
         Some(("found_lagrangian", [])) => of_system(session)?,
+        Some(("found_density", [])) => of_factors(session, "invariant_density", "density_factors")?,
+        Some(("found_hamiltonising_factor", [])) => {
+            of_factors(session, "hamiltonising_factor", "hamiltonising_factors")?
+        }
         _ => return Ok(()),
     };
     Ok(())
+}
+
+/// The quantity that makes a product of powers, for the list of functions that the theory's search gives.
+fn of_factors(session: &mut Session, product: &str, search: &str) -> Result<Expr> {
+    let found = theory(session, search)?;
+    let factors = found.items.iter().map(|factor| pretty(&mut session.ring, factor)).collect::<Result<_>>()?;
+    Ok(Expr::call(product, [Expr::Array(factors)]))
 }
 
 fn of_point(session: &mut Session, point: &Expr) -> Result<Expr> {

@@ -53,7 +53,27 @@ pub fn poisson(value: &Value, scope: Scope, coordinates: &[String]) -> Result<Ex
     }
     let brackets = value.table().0.iter().map(|(key, value)| Bracket::new(key, Some(value), scope));
     let brackets = brackets.collect::<Result<Vec<_>>>()?;
-    antisymmetric(&brackets, coordinates, "a coordinate", &Expr::integer(0), |bracket| bracket.value(scope))
+    let is_array = |name: &String| matches!(scope.meaning(name), Some(Meaning::Value { .. }));
+    if !brackets.iter().flat_map(|bracket| &bracket.pair).any(is_array) {
+        return antisymmetric(&brackets, coordinates, "a coordinate", &Expr::integer(0), |bracket| {
+            bracket.value(scope)
+        });
+    }
+    let overlap =
+        |a: &String, b: &String| a == b || [(a, b), (b, a)].iter().any(|(a, b)| a.starts_with(&format!("{b}_")));
+    let mut blocks = Vec::new();
+    for (place, bracket) in brackets.iter().enumerate() {
+        let [u, v] = &bracket.pair;
+        let is_same =
+            |Bracket { pair: [a, b], .. }: &Bracket| overlap(u, a) && overlap(v, b) || overlap(u, b) && overlap(v, a);
+        if let Some(name) = bracket.pair.iter().find(|name| !is_array(name) && !coordinates.contains(name)) {
+            return Err(bracket.text.error(format!("`{}` is not a coordinate", excerpt(name))));
+        } else if brackets[..place].iter().any(is_same) {
+            return Err(bracket.text.error(TWICE));
+        }
+        blocks.push(Expr::call("bracket_block", [Expr::name(u), Expr::name(v), bracket.value(scope)?]));
+    }
+    Ok(Expr::Sum(blocks))
 }
 
 /// The structure constants. Each element of the basis is replaced by its list of components.
@@ -120,6 +140,7 @@ fn numbered_basis(value: &Value, brackets: &[Bracket], scope: Scope) -> Result<V
     Ok(all[usize::from(!used.contains(&0))..=used.last().copied().unwrap_or(0)].to_vec())
 }
 
+const TWICE: &str = "this bracket is given twice; it is antisymmetric, so give it in one order";
 const EXPECTED: &str = "expected the bracket of two names, as in `[e_1, e_2] = e_3`";
 
 /// `"[a, b]" = value` in a table, or the text `[a, b] = value`.
@@ -177,9 +198,7 @@ fn antisymmetric(
         if row == column && value != *zero {
             return Err(bracket.error("the bracket is antisymmetric, so this is 0"));
         } else if entries.contains_key(&(row, column)) {
-            return Err(bracket
-                .text
-                .error("this bracket is given twice; it is antisymmetric, so give it in one order"));
+            return Err(bracket.text.error(TWICE));
         }
         entries.extend([((column, row), Expr::Negate(Box::new(value.clone()))), ((row, column), value)]);
     }

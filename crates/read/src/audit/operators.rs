@@ -14,9 +14,9 @@ use crate::syntax::{normal_form, tree};
 
 /// The calls that may be rewritten.
 #[rustfmt::skip]
-const SHORT: [&str; 16] = [
+const SHORT: [&str; 17] = [
     "grad", "divergence", "curl", "diag", "matmul", "wedge", "lie", "covariant_derivative", "pullback", "killing",
-    "killing_tensor", "exterior", "closed", "hodge", "sharp", "flat",
+    "killing_tensor", "exterior", "closed", "hodge", "sharp", "flat", "invariant_measure",
 ];
 
 /// A formula with one of these is not of format 1, where `lie` takes an array for a list of functions.
@@ -153,7 +153,7 @@ impl<'a> Writer<'a> {
         }
         let first = LazyCell::new(|| self.variance(&self.loose, written.first()?, bound));
         match (name, &parts[..]) {
-            ("grad" | "divergence" | "curl", [_, _]) => Expr::Call(format!("{name}_in"), parts),
+            ("grad" | "divergence" | "curl" | "invariant_measure", [_, _]) => Expr::Call(format!("{name}_in"), parts),
             ("diag", [_, _, ..]) => Expr::call(name, [Expr::Array(parts)]),
             ("matmul" | "wedge", [head, rest @ ..]) if (2..64).contains(&rest.len()) => {
                 rest.iter().fold(head.clone(), |product, next| Expr::call(name, [product, next.clone()]))

@@ -1,0 +1,165 @@
+//! A lower bound for the rank of some functions over the constants, from their values modulo a prime.
+//!
+//! Giving each generator a residue that satisfies its relation is a homomorphism, so a minor of sampled values that is
+//! not 0 is not 0 in the ring. Generators that hold only parameters keep one value in all samples, and so may be in the
+//! coefficients of a relation. The ring is faithful to the real functions, on every open set, if it has only:
+//! - symbols, their logarithms, and π;
+//! - sines, cosines and exponentials of polynomials that are independent modulo constants, by Ax's theorem;
+//! - square roots of polynomials in those, if no product of the radicands is a square.
+
+use crate::prelude::*;
+
+/// It is 3 modulo 4, so a square root is a power.
+pub const PRIME: u64 = (1 << 31) - 1;
+/// Draws in search of one that gives the radicands the quadratic characters that are wanted.
+const DRAWS: usize = 2_000;
+
+fn power(base: u64, exponent: u64) -> u64 {
+    let bits = (0..u64::BITS - exponent.leading_zeros()).rev();
+    bits.fold(1, |all, bit| all * all % PRIME * if exponent >> bit & 1 == 1 { base } else { 1 } % PRIME)
+}
+
+fn over(top: u64, bottom: u64) -> Option<u64> {
+    (bottom != 0).then(|| top * power(bottom, PRIME - 2) % PRIME)
+}
+
+fn residue(number: &Int) -> u64 {
+    let word = number.word().or_else(|| (number.big() % PRIME).try_into().ok());
+    word.unwrap_or_default().rem_euclid(PRIME as i64) as u64
+}
+
+fn unsupported() -> Fault {
+    Fault::unproved(
+        "a rank is certified only for rational functions of symbols and their logarithms, of sines, cosines and exponentials of independent \
+         polynomials, and of independent square roots",
+    )
+}
+
+struct Sampler<'r> {
+    ring: &'r Ring,
+    /// Each with whether it varies. A generator comes after those in its relation.
+    generators: BTreeMap<Gen, bool>,
+    values: FxHashMap<Gen, u64>,
+    seed: u64,
+}
+
+impl Sampler<'_> {
+    fn random(&mut self) -> u64 {
+        self.seed = self.seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.seed >> 32) % PRIME
+    }
+
+    fn poly(&self, poly: &Poly) -> u64 {
+        let term = |(monomial, number): &(Monomial, Int)| {
+            monomial.powers().fold(residue(number), |all, (g, e)| all * power(self.values[&g], e.into()) % PRIME)
+        };
+        poly.terms().iter().map(term).sum::<u64>() % PRIME
+    }
+
+    fn scalar(&self, x: &Scalar) -> Option<u64> {
+        let factors = x.denominator.iter().map(|&(factor, e)| power(self.poly(self.ring.factor(factor)), e.into()));
+        if x.is_zero() {
+            Some(0)
+        } else {
+            over(self.poly(&x.numerator), factors.fold(residue(&x.scale), |a, b| a * b % PRIME))
+        }
+    }
+
+    /// New values for the generators that vary, or for `all`, at which every radicand is a square but that of `odd`.
+    fn draw(&mut self, all: bool, odd: Option<Gen>) -> Result<()> {
+        let drawn: Vec<Gen> = self.generators.iter().filter(|own| all || *own.1).map(|own| *own.0).collect();
+        for _ in 0..DRAWS {
+            if drawn.iter().all(|&g| self.value(g, odd).map(|value| self.values.insert(g, value)).is_some()) {
+                return Ok(());
+            }
+        }
+        Err(unsupported())
+    }
+
+    fn value(&mut self, generator: Gen, odd: Option<Gen>) -> Option<u64> {
+        let Some(square) = self.ring.square_of(generator).map(|square| self.poly(square)) else {
+            return Some(self.random());
+        };
+        let root = power(square, (PRIME + 1) / 4);
+        (square != 0 && (root * root % PRIME == square) != (odd == Some(generator))).then_some(root)
+    }
+}
+
+impl Session<'_> {
+    /// The generators of the functions and of their relations, if the ring is faithful in them.
+    fn faithful_generators(&self, functions: &[Scalar]) -> Result<BTreeMap<Gen, bool>> {
+        let ring = &self.ring;
+        let polys =
+            functions.iter().flat_map(|x| x.denominator.iter().map(|own| ring.factor(own.0)).chain([&x.numerator]));
+        let (mut waiting, mut all): (BTreeSet<Gen>, _) = (polys.flat_map(Poly::generators).collect(), BTreeMap::new());
+        let (mut angles, mut exponents) = (Vec::new(), Vec::new());
+        while let Some(g) = waiting.pop_last() {
+            all.insert(g, ring.unknowns_in(g).iter().any(|own| !self.lists["parameters"].contains(own)));
+            waiting.extend(ring.square_of(g).into_iter().flat_map(Poly::generators));
+            match ring.generator(g) {
+                Generator::Symbol(_) | Generator::Pi | Generator::Sin(_) => {}
+                Generator::Log(p) if self.symbol(&p.clone().into()).is_ok() => {}
+                Generator::Cos(angle) => angles.push(angle),
+                Generator::Exp(exponent) if ring.relation(g).is_none() => exponents.push(exponent),
+                Generator::Root(p)
+                    if p.generators().iter().all(|&g| !matches!(ring.generator(g), Generator::Root(_))) => {}
+                _ => return Err(unsupported()),
+            }
+        }
+        // Polynomials are independent if each has a monomial that no other has.
+        for arguments in [angles, exponents] {
+            let count =
+                |monomial| arguments.iter().flat_map(|u| u.numerator.terms()).filter(|own| own.0 == monomial).count();
+            for u in &arguments {
+                let is_polynomial = u.denominator.is_empty()
+                    && u.numerator.generators().iter().all(|&g| self.symbol(&g.into()).is_ok());
+                let has_own =
+                    u.numerator.terms().iter().any(|own| own.0.powers().next().is_some() && count(own.0.clone()) == 1);
+                (is_polynomial && has_own).then_some(()).ok_or_else(unsupported)?;
+            }
+        }
+        Ok(all)
+    }
+
+    /// Samples of the functions of a list, or of each column of a matrix, in echelon form: each is stored under the place
+    /// of its first entry that is not 0, and that entry is 1. It stops at the first point that adds none.
+    pub fn sampled_rows(&mut self, functions: &Value) -> Result<BTreeMap<usize, Vec<u64>>> {
+        let count = functions.axes.first().map_or(1, Axis::size);
+        within(count, ANSATZ + 1, "functions in a sampled rank")?;
+        let (generators, mut meter) = (self.faithful_generators(&functions.items)?, self.ring.meter.clone());
+        let mut sampler =
+            Sampler { ring: &self.ring, generators: generators.clone(), values: FxHashMap::default(), seed: 1 };
+        // A square is a square at every point, so a point where one radicand alone is none rules out each product with it.
+        for &root in generators.keys().filter(|&&g| matches!(self.ring.generator(g), Generator::Root(_))) {
+            sampler.draw(true, Some(root))?;
+        }
+        sampler.draw(true, None)?;
+        let (width, mut rows) = (functions.items.len() / count.max(1), BTreeMap::<usize, Vec<u64>>::new());
+        let terms: usize = functions.items.iter().map(|x| 1 + x.numerator.terms().len()).sum();
+        loop {
+            let rank = rows.len();
+            sampler.draw(false, None)?;
+            for column in 0..width {
+                let values = functions.items.iter().skip(column).step_by(width).map(|x| sampler.scalar(x));
+                let Some(mut row) = values.collect::<Option<Vec<_>>>() else { continue };
+                meter.spend((terms / width + count * rows.len()) / 8)?;
+                for (&place, earlier) in &rows {
+                    let weight = PRIME - row[place];
+                    row.iter_mut()
+                        .zip(earlier)
+                        .skip(place)
+                        .for_each(|(own, other)| *own = (*own + weight * other) % PRIME);
+                }
+                if let Some((place, unit)) =
+                    row.iter().enumerate().find_map(|(place, &own)| Some((place, over(1, own)?)))
+                {
+                    rows.insert(place, row.iter().map(|own| own * unit % PRIME).collect());
+                }
+            }
+            if rows.len() == rank {
+                self.ring.meter = meter;
+                return Ok(rows);
+            }
+        }
+    }
+}
