@@ -25,6 +25,16 @@ const TEMPLATES: &[Template] = templates! {
     "wagner" => "The Wagner tensor, in a frame that is found",
     "theorem" => "Claims about arbitrary functions",
     "variational" => "Which nonholonomic motions are variational: invariant sets",
+    "chaplygin-sleigh" => "A knife edge: the momentum equation and the nonholonomic bracket",
+    "suslov" => "Equations on a Lie algebra, with a singular invariant measure",
+    "chaplygin-ball" => "An almost Poisson bracket, and its Hamiltonisation",
+    "veselova" => "A flow in vectors, with integrals on a level set",
+    "routh-sphere" => "A rolling body and its three integrals",
+    "snakeboard" => "Symmetries and momentum maps",
+    "turning-table" => "Affine constraints, and the energy that they conserve",
+    "kovalevskaya" => "An integrable top, and the search for its quartic integral",
+    "kepler" => "A canonical system, and the algebra of its integrals",
+    "kerr" => "A black hole, its curvature and a Killing tensor",
 };
 
 impl Default for Template {

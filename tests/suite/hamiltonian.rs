@@ -1,6 +1,6 @@
 //! First-order systems, brackets and their properties.
 
-use crate::support::{decide, refuses};
+use crate::support::{Desk, decide, refuses};
 
 const RIGID_BODY: &str = r#"
 [symbols]
@@ -209,4 +209,45 @@ fn holonomic_constraints_give_the_dirac_bracket() {
         "verified | poisson_bracket(x_dot, y_dot) == B/m^2
         verified | poisson",
     );
+}
+
+/// What the program says of a claim about the flow of this system.
+fn blamed(system: &str) -> String {
+    let file = format!(
+        "[symbols]\ncoordinates = ['x', 'y', 'z']\n[system]\n{system}\n[define]\nu = '[x, y]'\n\
+         [[claim]]\nid = 'c'\nholds = 'conserved(x)'\n"
+    );
+    let run = Desk::with(&[("own.toml", &file)]).run(&["audit", "own.toml"]);
+    assert_ne!(run.status, 0);
+    run.output + &run.errors
+}
+
+#[test]
+fn a_faulty_system_is_blamed_at_its_place() {
+    for (system, message, place) in [
+        ("flow = {x = 'y', y = 'z'}", "misses the coordinate `z`", "4:8"),
+        ("flow = {u = '[y, z]'}", "misses a coordinate", "4:8"),
+        ("flow = ['y', 'z']", "one entry for each coordinate", "4:8"),
+        ("flow = {z = 0, u = '[y, z, x]'}", "one entry for each of the coordinates", "4:20"),
+        ("flow = {x = 0, u = '[y, z]'}", "distinct coordinates", "4:8"),
+        ("flow = {x = 0, y = 0, w = 0}", "`w` is not a coordinate", "4:23"),
+        ("flow = ['y_dot', 0, 0]", "the time and the coordinates", "4:8"),
+        ("hamiltonian = 'x'\npoisson = 'canonical'", "even number", "5:11"),
+        ("hamiltonian = 'x'\npoisson = [[0, 1, 0], [1, 0, 0], [0, 0, 0]]", "not antisymmetric", "5:11"),
+        ("hamiltonian = 'x'\npoisson = {'x, y' = 1, 'y, x' = 1}", "given twice", "5:24"),
+        ("hamiltonian = 'x'\npoisson = {'u, u' = 'identity(2)'}", "not antisymmetric", "5:11"),
+        ("hamiltonian = 'x'\nlie_algebra = ['[e_1, e_2] = e_3*e_1']", "linear combination", "5:16"),
+        ("hamiltonian = 'x'\nlie_algebra = ['[e_1, e_2] = e_1']", "one coordinate for each element", "5:15"),
+        ("hamiltonian = 'x'\nlie_algebra = ['e_1 = e_2']", "the bracket of two names", "5:17"),
+    ] {
+        let shown = blamed(system);
+        assert!(shown.contains(message) && shown.contains(&format!("own.toml:{place}")), "{system}\n{shown}");
+    }
+}
+
+#[test]
+fn a_variant_may_override_the_files_own_hamiltonian() {
+    let file = "[symbols]\nreal = ['x']\n[define]\nhamiltonian = 'x'\n[variant.v]\nhamiltonian = '2*x'\n\
+        [[claim]]\nid = 'c'\nvariant = 'v'\nquantity = 'hamiltonian'\nprinted = '2*x'\n";
+    Desk::with(&[("own.toml", file)]).run(&["audit", "own.toml"]).exits(0);
 }

@@ -1,6 +1,6 @@
 //! Certified searches, on systems whose answers are classical.
 
-use crate::support::{decide, refuses};
+use crate::support::{Desk, decide, refuses};
 
 const EULER: &str = r#"
 [symbols]
@@ -149,4 +149,11 @@ fn multipliers_are_found_or_ruled_out() {
         "refuted  | has_multiplier_among(join(1, monomials([x, x_dot, t], 3)))
         verified | has_multiplier_among([1, exp(c*t)])",
     );
+}
+
+#[test]
+fn a_density_that_is_found_can_be_computed_and_not_claimed() {
+    let desk = Desk::with(&[("own.toml", LOTKA_VOLTERRA)]);
+    desk.run(&["compute", "own.toml", "found_density"]).exits(0).says("found_density = 1/(x*y)");
+    refuses(LOTKA_VOLTERRA, "searched for only | found_density == 1/(x*y)");
 }
