@@ -61,5 +61,5 @@ pub fn has_missed_nothing(scout: &Ring, ring: &Ring, problem: &Problem) -> bool 
     let is_advised = |poly: &Poly| {
         [poly.clone(), poly.negated()].into_iter().any(|own| advised.contains(&ring.digest(&[], &[own.into()])))
     };
-    polys.into_iter().all(|poly| is_advised(poly) || matches!(factors(poly)[..], [] | [(_, 1)]))
+    polys.into_iter().all(|poly| is_advised(poly) || matches!(factors(poly, &ring.meter.deadline)[..], [] | [(_, 1)]))
 }

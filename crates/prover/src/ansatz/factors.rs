@@ -68,7 +68,7 @@ impl Equation<'_> {
         if poly.as_constant().is_some() || poly.terms().len() > FACTORED_TERMS {
             return Ok(());
         }
-        for (factor, _) in advisor::factors(poly) {
+        for (factor, _) in advisor::factors(poly, &session.ring.meter.deadline) {
             let moves = |g: Gen| varies(&session.ring, g, &self.variables);
             let is_stray = |g: &Gen| !self.variables.contains(g) && !session.lists["parameters"].contains(g);
             let fits =
