@@ -28,6 +28,8 @@ class Writer:
         self.names = names
         self.moving: set[str] = set()
         """The names of the coordinates and of the other variables of the motion: `x(t)` is `x` for these."""
+        self.evaluated_at: set[str] = set()
+        """The names in which the file reads a derivative as a total one."""
         self.time: Any = None
         self.variables: dict[str, Any] = {}
         """Each symbol and moving variable that was written."""
@@ -172,6 +174,9 @@ class Writer:
         # In SymPy a derivative in t is total, and `diff` would hold a moving variable fixed.
         times = {part.args[0] for part in node.expr.atoms(AppliedUndef) if self._moves(part)}
         if all(self._is_variable(variable) and variable not in times for variable in node.variables):
+            is_total = any(self._node(variable)[0] in self.evaluated_at for variable in node.variables)
+            if is_total and node.expr.free_symbols - set(node.variables):
+                raise refusal(f"SymPy's `{node}` is partial, and this file's `evaluated_at` would make it total")
             return self._call("diff", [node.expr, *node.variables]), Binding.ATOM
         if (expanded := node.doit(deep=False)) != node:
             return self._node(expanded)

@@ -66,6 +66,8 @@ class Translation:
         defined = [key for scope in scopes for key in _table(scope, "define")]
         self.names.declared = {_head(item) for item in moving + fixed + defined if isinstance(item, str)} - {""}
         self.writer.moving = {_head(item) for item in moving if isinstance(item, str)} - {""}
+        places = _items(_table(tables, "symbols").get("evaluated_at"))
+        self.writer.evaluated_at = {_head(str(place)) for place in places}
         for item in moving:
             if isinstance(item, sympy.Symbol | AppliedUndef):
                 self.writer.moving.add(self.writer.variable(item))
@@ -110,8 +112,11 @@ class Translation:
             if is_variable and thing == writer.time:
                 if symbols.setdefault("time", text) != text and _head(_items(symbols["time"])[0]) != text:
                     raise refusal(f"the file's time is `{symbols['time']}`, but the variables depend on `{thing}`")
-            elif is_variable and text not in names.declared and sign != "> 0":
-                add("real", text)
+            elif is_variable and text not in names.declared:
+                if text == "t" and writer.moving and "time" not in symbols:
+                    raise refusal("`t` may be the time or a parameter", "declare it under `time` or under `real`")
+                if sign != "> 0":
+                    add("real", text)
             if sign in CLOSED.values():
                 restrictions.append(f"{text} {sign}")
             elif is_variable and sign == "> 0":

@@ -57,6 +57,10 @@ class Reader:
                 spare = {old[1]: sympy.Dummy(old[1], real=True) for _, _, old, _ in pairs}
                 values = [self._node(new, bound) for *_, new in pairs]
                 return sympy.Subs(self._node(body, {**bound, **spare}), list(spare.values()), values).doit()
+            case ["call", "diff", _, *variables] if ["name", self._time] in variables and self._time not in bound:
+                # The derivative is partial, and SymPy's would also move each q(t).
+                time = ["name", self._time]
+                return self._node(["call", "subs", tree, ["relation", "=", time, time]], bound)
             case ["call", name, *arguments]:
                 return self._call(name, [self._node(argument, bound) for argument in arguments])
             case ["relation", sign, left, right]:

@@ -177,9 +177,22 @@ def test_dynamicsymbols_are_coordinates() -> None:
         assert sp.expand(equation) == m * q.diff(t, 2) + k * f(q).diff(q) - u
     # A derivative in the time is total, as in SymPy.
     assert anholon.prove(sp.Derivative(t * q**2, t), q**2 + 2 * t * q * q.diff(t), system=system)
-    assert anholon.prove(g(q, t).diff(t), "diff(g(q, t), q)*q_dot + subs(diff(g(q, t), t), t = t)", system=system)
+    assert anholon.prove(g(q, t).diff(t), "diff(g(q, t), q)*q_dot + diff(g(q, t), t)", system=system)
+    total = anholon.compute(system, g(q, t).diff(t)).to_sympy()
+    assert anholon.prove(total, g(q, t).diff(t))
     with pytest.raises(anholon.InputError, match="second derivative"):
         anholon.prove(q.diff(t, 3), system=system)
+
+
+def test_a_doubtful_time_is_refused() -> None:
+    tables = {"symbols": {"coordinates": [x]}, "system": {"lagrangian": f(t) * x}}
+    with pytest.raises(anholon.InputError, match="time or a parameter"):
+        anholon.compute(tables, "lagrangian")
+    tables = {"symbols": {"coordinates": [x], "time": t}}
+    assert anholon.prove(sp.Derivative(x * t, t), x, system=tables)
+    tables["symbols"]["evaluated_at"] = "t"
+    with pytest.raises(anholon.InputError, match="partial"):
+        anholon.prove(sp.Derivative(x * t, t), x, system=tables)
 
 
 def test_a_file_and_sympy_share_their_names(root: Path) -> None:
