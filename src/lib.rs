@@ -19,6 +19,9 @@ pub use {
     },
 };
 
+#[cfg(feature = "prover")]
+pub use cli::draft::draft_file;
+
 /// The `anholon` program. It is no part of the library's interface.
 #[cfg(feature = "prover")]
 #[doc(hidden)]

@@ -2,13 +2,13 @@
 
 `audit` gives a verdict on every claim of an audit file, and `prove` on one equation. `certify` checks the equations
 of a `LagrangesMethod` or a `KanesMethod`, `compute` evaluates a formula, and `check` replays a certificate.
-No verdict or value is returned that the checker has not accepted.
+`draft` writes an audit file from a paper. No verdict or value is returned that the checker has not accepted.
 """
 
-from ._api import audit, certify, check, compute, prove
+from ._api import audit, certify, check, compute, draft, prove
 from ._errors import BugError, Diagnostic, Error, InputError, UnprovedError
 from ._native import VERSION
-from ._results import Accepted, Claim, Component, Counterexample, Formula, Report, Value, Verdict
+from ._results import Accepted, Claim, Component, Counterexample, Draft, Formula, Report, Value, Verdict
 
 __version__ = VERSION
 
@@ -19,6 +19,7 @@ __all__ = [
     "Component",
     "Counterexample",
     "Diagnostic",
+    "Draft",
     "Error",
     "Formula",
     "InputError",
@@ -30,5 +31,6 @@ __all__ = [
     "certify",
     "check",
     "compute",
+    "draft",
     "prove",
 ]

@@ -6,7 +6,7 @@ from typing import Any
 
 from . import _native
 from ._errors import InputError, refusal
-from ._results import Accepted, Claim, Report, Value
+from ._results import Accepted, Claim, Draft, Report, Value
 from ._source import File, Source, Tables, holds_sympy, is_sympy, plain, read, source_of, tables_of
 
 
@@ -115,6 +115,18 @@ def check(certificate: str | os.PathLike[str], *, against: File | None = None) -
     if not (isinstance(certificate, str) and certificate.lstrip("\ufeff \t\r\n").startswith("{")):
         certificate = read(certificate)
     return Accepted(*_native.check(certificate, None if against is None else source_of(against).text))
+
+
+def draft(paper: str | os.PathLike[str]) -> Draft:
+    """Drafts an audit file from a paper's LaTeX, as `anholon draft` does. Audit it with `audit(text=draft.text)`.
+
+    Raises:
+        InputError: The paper cannot be read, or has no formula.
+    """
+    text, summary, warnings = _native.draft(os.fspath(paper))
+    if summary is None:
+        raise refusal("no formula was found", "; ".join(warnings) or None, os.fspath(paper))
+    return Draft(text, summary, warnings)
 
 
 def _either(file: File | None, text: str | None) -> Source:

@@ -3,7 +3,7 @@
 import html
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, Literal, Self, cast
 
@@ -270,6 +270,15 @@ class Value:
 
     def _repr_html_(self) -> str:
         return self._scope.html(self._native.html())
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An audit file with each guess marked, how much is in it, and what kept parts of the paper from being read."""
+
+    text: str = field(repr=False)
+    summary: str
+    warnings: list[str]
 
 
 class Accepted:

@@ -138,6 +138,17 @@ def test_check_accepts_only_what_is_proved(tmp_path: Path) -> None:
         anholon.check(json.dumps({"a": 1}))
 
 
+def test_a_paper_is_drafted_as_by_the_command(command: Path, tmp_path: Path) -> None:
+    paper = tmp_path / "paper.tex"
+    paper.write_bytes(b"Poincar\xe9 \\input{macros} \\[ (a + b)^2 = \\sq{a} + 2ab + \\sq{b} \\]")
+    (tmp_path / "macros.tex").write_text(r"\newcommand{\sq}[1]{#1^2}")
+    draft = anholon.draft(paper)
+    assert draft.text.encode() == subprocess.run([command, "draft", paper], capture_output=True, check=True).stdout
+    assert [claim.verdict for claim in anholon.audit(text=draft.text)] == ["verified"]
+    with pytest.raises(anholon.InputError, match="no formula"):
+        anholon.draft(tmp_path / "macros.tex")
+
+
 def test_notebooks_get_typeset_formulas_and_escaped_text() -> None:
     report = anholon.audit(text=TWO_CLAIMS.replace('"right"', "'<img src=x>\"'"))
     value = anholon.compute({"symbols": {"real": "x"}}, "1/x")

@@ -3,6 +3,7 @@
 use anholon_read::draft::Source;
 use anholon_report::Status;
 use anholon_report::model::Failure;
+use anholon_report::prose::counted;
 
 use super::Error;
 use super::pipeline::FILE_BYTES;
@@ -43,4 +44,17 @@ impl Draft {
     pub fn warnings(&self) -> &[String] {
         &self.0.warnings
     }
+
+    /// How many claims and definitions it has, in a line, or `None` if the paper has no formula.
+    pub fn summary(&self) -> Option<String> {
+        summary(&self.0)
+    }
+}
+
+pub fn summary(draft: &anholon_read::draft::Draft) -> Option<String> {
+    let parts = if draft.parts > 1 { format!(", in {} parts", draft.parts) } else { String::new() };
+    let (claims, definitions) =
+        (counted(draft.claims - draft.unchecked, "claim"), counted(draft.definitions, "definition"));
+    let line = format!("{claims} and {definitions} drafted, {} left unchecked{parts}", draft.unchecked);
+    (draft.claims + draft.definitions > 0).then_some(line)
 }

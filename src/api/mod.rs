@@ -1,7 +1,7 @@
 //! The library's public interface. Everything here must keep working in later releases.
 
 mod diagnostic;
-mod draft;
+pub(crate) mod draft;
 mod options;
 pub(crate) mod pipeline;
 mod tree;

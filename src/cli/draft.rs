@@ -10,17 +10,28 @@ use anholon_report::prose::{counted, printable};
 use super::files::{self, Input};
 use super::terminal::{fail, print, print_aside};
 use super::{arguments, load};
+use crate::api::draft::summary;
 use crate::api::pipeline::FILE_BYTES;
 
 pub fn run(arguments: &arguments::Draft) -> Result<Status, Failure> {
     let name = arguments.paper.display().to_string();
     let text = source(&arguments.paper).map_err(|why| Failure::new(&name, why, Status::Unusable))?;
-    let folder = arguments.paper.parent().filter(|own| !own.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(&arguments.paper);
     let source = Source { text: &text, include: &mut |path| included(folder, path), lines: arguments.lines.clone() };
     match &arguments.notation {
         Some(notation) => Ok(claims(&name, folder, draft::claims(&load(&Input::named(notation))?.audit, source))),
         None => Ok(file(&name, draft::draft(source))),
     }
+}
+
+/// [`draft`](crate::draft), with the paper and what it includes read as the `anholon` program reads them.
+pub fn draft_file(paper: &Path) -> Result<crate::Draft, crate::Error> {
+    let text = source(paper).map_err(|why| Failure::new(&paper.display().to_string(), why, Status::Unusable))?;
+    crate::draft(&text, |path| included(folder_of(paper), path))
+}
+
+fn folder_of(paper: &Path) -> &Path {
+    paper.parent().filter(|own| !own.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// A byte that is not UTF-8 is nearly always an accent in the prose, so only a formula that holds one is refused.
@@ -36,14 +47,9 @@ fn included(folder: &Path, path: &str) -> Option<String> {
 
 fn file(paper: &str, draft: draft::Draft) -> Status {
     draft.warnings.iter().for_each(|warning| print_aside(&(printable(&format!("{paper}: {warning}")) + "\n")));
-    if draft.claims + draft.definitions == 0 {
-        return fail(&format!("no formula was found in {paper}"));
-    }
+    let Some(summary) = summary(&draft) else { return fail(&format!("no formula was found in {paper}")) };
     let printed = print(&draft.text);
-    let parts = if draft.parts > 1 { format!(", in {} parts", draft.parts) } else { String::new() };
-    let (claims, definitions) =
-        (counted(draft.claims - draft.unchecked, "claim"), counted(draft.definitions, "definition"));
-    print_aside(&format!("{claims} and {definitions} drafted, {} left unchecked{parts}\n", draft.unchecked));
+    print_aside(&(summary + "\n"));
     printed
 }
 

@@ -2,7 +2,7 @@
 
 mod arguments;
 mod bounds;
-mod draft;
+pub mod draft;
 mod files;
 mod templates;
 mod terminal;

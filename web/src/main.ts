@@ -5,7 +5,7 @@ import { Engine } from "./engine";
 import { type AuditFile, examples, Files, isOwn, stem } from "./files";
 import { byId, Panel, tally } from "./panel";
 import type { Job, NamedText, Outcome, Report } from "./protocol";
-import { download, downloadCertificates, onDrop, readText } from "./transfer";
+import { download, downloadCertificates, type Given, lastPart, loose, onDrop, readPaper, readText } from "./transfer";
 
 /** Milliseconds without a keystroke before an audit starts. */
 const PAUSE = 350;
@@ -127,23 +127,30 @@ async function check(certificate: NamedText): Promise<boolean> {
 
 async function draft(sources: NamedText[]): Promise<void> {
   const outcome = await aside({ kind: "draft", sources }, "Drafting…", "There is no draft");
-  if (outcome?.kind !== "draft") return;
-  open(files.add({ name: `${stem(outcome.name)}.toml`, text: outcome.text }));
+  if (outcome?.kind !== "drafts") return;
+  const drafted = outcome.papers.filter(({ summary }) => summary !== null);
+  const added = drafted.map(({ name, text }) => files.add({ name: `${stem(lastPart(name))}.toml`, text }));
+  if (added[0]) open(added[0]);
+  if (outcome.papers.length === 0) panel.tell("bad", "There is no draft", "None of these files is a paper's main one.");
   const advice = "A draft guesses. Read its comments, and how each formula was read, before you trust a verdict.";
-  panel.tell("good", `Drafted from ${outcome.name}`, outcome.summary, advice);
+  for (const { name, summary, warnings } of drafted.length > 0 ? drafted : outcome.papers) {
+    if (summary === null) panel.tell("bad", `No formula was drafted from ${name}`, ...warnings);
+    else panel.tell("good", `${name}: ${summary}`, ...warnings, advice);
+  }
 }
 
 /** Audit files first, so that a certificate that comes with one is checked against it. */
-async function take(given: File[]): Promise<void> {
-  const ofKind = (ending: RegExp): File[] => given.filter((file) => ending.test(file.name));
-  const [audits, certificates, papers] = [ofKind(/\.toml$/i), ofKind(/\.json$/i), ofKind(/\.(tex|ltx|sty)$/i)];
+async function take(dropped: Promise<Given[]>): Promise<void> {
   panel.forget();
   try {
+    const given = await dropped;
+    const ofKind = (ending: RegExp): Given[] => given.filter(({ path }) => ending.test(path));
+    const [audits, certificates, papers] = [ofKind(/\.toml$/i), ofKind(/\.json$/i), ofKind(/\.(tex|ltx|sty)$/i)];
     if (audits.length + certificates.length + papers.length === 0) {
       throw new Error("The page opens an audit file (.toml), a paper (.tex) or a certificate (.json).");
     }
     for (const file of audits) open(files.add(await readText(file)));
-    if (papers.length > 0) await draft(await Promise.all(papers.map(readText)));
+    if (papers.length > 0) await draft(await Promise.all(papers.map(readPaper)));
     for (const file of certificates) if (!(await check(await readText(file)))) break;
   } catch (error) {
     panel.tell("bad", "That cannot be opened", error instanceof Error ? error.message : String(error));
@@ -153,7 +160,7 @@ async function take(given: File[]): Promise<void> {
 menu.onchange = () => open(files.get(menu.value) ?? current);
 byId("open", HTMLButtonElement).onclick = () => picker.click();
 picker.onchange = () => {
-  void take([...(picker.files ?? [])]);
+  void take(Promise.resolve([...(picker.files ?? [])].map(loose)));
   picker.value = "";
 };
 onDrop(take);

@@ -30,11 +30,10 @@ export interface Accepted {
   statement: string;
 }
 
-export interface Draft {
-  kind: "draft";
-  name: string;
-  text: string;
-  summary: string;
+export interface Drafts {
+  kind: "drafts";
+  /** A paper with no summary has no draft. */
+  papers: (NamedText & { summary: string | null; warnings: string[] })[];
 }
 
 export interface Refusal {
@@ -49,7 +48,7 @@ export interface Crash {
   message: string;
 }
 
-export type Outcome = Report | Accepted | Draft | Refusal | Crash;
+export type Outcome = Report | Accepted | Drafts | Refusal | Crash;
 
 export interface NamedText {
   name: string;

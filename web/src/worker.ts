@@ -1,6 +1,6 @@
 // Runs the engine away from the page, which can then end it at any moment.
 
-import init, { audit, check } from "../engine/engine.js";
+import init, { audit, check, draft } from "../engine/engine.js";
 import type { Job, Reply, Request } from "./protocol";
 
 const SECONDS = 60;
@@ -28,7 +28,10 @@ function work(job: Job): string {
     case "check":
       return check(job.certificate.text, job.against);
     case "draft":
-      throw new Error("no draft");
+      return draft(
+        job.sources.map(({ name }) => name),
+        job.sources.map(({ text }) => text),
+      );
   }
 }
 

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { unzipSync } from "fflate";
@@ -113,6 +113,32 @@ test("a file with parts gives an archive of certificates, which can be dropped t
   expect(Object.keys(archive)).toEqual(["welcome.json", "welcome.part-2.json"]);
   await drop(page, archive);
   await expect(page.locator("#message h2")).toHaveText([/accepted: 1 verified/, /accepted: 1 refuted/]);
+});
+
+test("a dropped paper gives the program's draft", async ({ page, context }, { outputDir }) => {
+  const folder = join(outputDir, "source");
+  const paper = Buffer.from("Poincar\xe9 \\input{parts/one} \\[ (a + b)^2 = \\sq{a} + \\sq{b} \\]", "latin1");
+  const part = "\\newcommand{\\sq}[1]{#1^2} \\[ \\sin 2x = 2\\sin x\\cos x \\]";
+  mkdirSync(join(folder, "parts"), { recursive: true });
+  writeFileSync(join(folder, "paper.tex"), paper);
+  writeFileSync(join(folder, "parts/one.tex"), part);
+  const expected = spawnSync(PROGRAM, ["draft", join(folder, "paper.tex")]).stdout.toString();
+
+  await drop(page, { "one.tex": part, "paper.tex": paper });
+  await expect(page.locator("#message h2")).toHaveText([/paper.tex: 2 claims/]);
+  expect(await download(page, "Audit file")).toMatchObject({ name: "paper.toml", text: expected });
+  await expect(page.locator("article.verified")).toHaveCount(1);
+
+  await drop(page, { "prose.tex": "No formula." });
+  await expect(page.locator("#message h2")).toHaveText(["No formula was drafted from prose.tex"]);
+
+  const session = await context.newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await session.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data });
+  }
+  await expect(page.locator("#message h2")).toHaveText([/source.paper.tex: 2 claims/]);
+  expect((await download(page, "Audit file")).text).toBe(expected);
 });
 
 test("a file is opened as it was saved, or refused with the cause", async ({ page }) => {

@@ -11,6 +11,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pymodule]
 mod _native {
     use std::ffi::OsString;
+    use std::path::PathBuf;
 
     use anholon::Format;
     use pyo3::exceptions::{PyIndexError, PyValueError};
@@ -112,6 +113,13 @@ mod _native {
             let verdicts = accepted.verdicts().map(|(id, verdict)| (id.to_owned(), verdict.to_string()));
             Ok((verdicts.collect(), accepted.statement()))
         })
+    }
+
+    /// The audit file, the summary and the warnings.
+    #[pyfunction]
+    fn draft(py: Python, paper: PathBuf) -> PyResult<(String, Option<String>, Vec<String>)> {
+        let draft = Work::new(py, None).run(move || anholon::draft_file(&paper))?;
+        Ok((draft.text().into(), draft.summary(), draft.warnings().into()))
     }
 
     #[pyfunction]

@@ -12,6 +12,9 @@ use pyo3::prelude::*;
 /// How often signals and progress are looked at.
 const PAUSE: Duration = Duration::from_millis(50);
 
+/// As much as a program's main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
 #[derive(Default)]
 struct Shared {
     is_abandoned: AtomicBool,
@@ -47,7 +50,7 @@ impl<'py> Work<'py> {
     /// An exception, such as that of Ctrl-C, returns at once. The thread then stops searching, and ends by itself.
     pub fn run<T: Send + 'static>(self, job: impl FnOnce() -> Result<T, Error> + Send + 'static) -> PyResult<T> {
         let (sender, mut receiver) = mpsc::channel();
-        std::thread::Builder::new().spawn(move || _ = sender.send(job()))?;
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || _ = sender.send(job()))?;
         let mut shown = (0, 0);
         loop {
             let received;

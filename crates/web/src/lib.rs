@@ -1,6 +1,7 @@
 //! The public API as the page's worker calls it. Each result is JSON, of a type in web/src/protocol.ts.
 
 mod marks;
+mod papers;
 
 use std::time::Duration;
 
@@ -63,7 +64,23 @@ pub fn check(certificate: &str, file: &str) -> String {
     outcome.to_string()
 }
 
+/// Drafts the papers among some files.
+#[wasm_bindgen]
+pub fn draft(paths: Vec<String>, texts: Vec<String>) -> String {
+    let files = paths.into_iter().zip(texts).collect();
+    let papers = papers::drafts(&files).into_iter().map(|(name, draft)| match draft {
+        Ok(draft) => {
+            json!({ "name": name, "text": draft.text(), "summary": draft.summary(), "warnings": draft.warnings() })
+        }
+        Err(error) => json!({ "name": name, "text": "", "summary": null, "warnings": reasons(&error) }),
+    });
+    json!({ "kind": "drafts", "papers": papers.collect::<Vec<_>>() }).to_string()
+}
+
+fn reasons(error: &Error) -> Vec<&str> {
+    error.diagnostics().iter().map(|fault| fault.message.as_str()).collect()
+}
+
 fn refusal(error: &Error, marks: Vec<Value>) -> Value {
-    let reasons: Vec<_> = error.diagnostics().iter().map(|fault| &fault.message).collect();
-    json!({ "kind": "refusal", "message": error.to_string(), "reasons": reasons, "marks": marks })
+    json!({ "kind": "refusal", "message": error.to_string(), "reasons": reasons(error), "marks": marks })
 }
