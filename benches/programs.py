@@ -93,7 +93,11 @@ def start_up() -> float:
 
 
 def _json(*arguments: str) -> Any:
-    return json.loads(subprocess.run([ANHOLON, *arguments, "--format", "json", "--limits", "100"], capture_output=True, check=True).stdout)
+    return json.loads(
+        subprocess.run(
+            [ANHOLON, *arguments, "--format", "json", "--limits", "100"], capture_output=True, check=True
+        ).stdout
+    )
 
 
 def _peer(peer: str, task: str, file: Path) -> Run | None:

@@ -14,7 +14,6 @@ from .geometry import Tensor, curvature, kretschmann, wagner
 from .helmholtz import identities
 from .rings import flint_ring, sympy_ring
 
-
 Result = TypeVar("Result")
 
 

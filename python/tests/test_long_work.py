@@ -44,7 +44,7 @@ def test_ctrl_c_stops_the_command(endless: dict[str, Any], command: Path, tmp_pa
     with subprocess.Popen(words, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         pipe.write_text(tomli_w.dumps(endless))  # This waits until the command reads.
         process.send_signal(signal.SIGINT)
-        assert process.wait() == -signal.SIGINT
+        assert process.wait() in (130, -signal.SIGINT)  # A shell shows both as 130.
 
 
 def test_a_timeout_leaves_claims_undecided(endless: dict[str, Any]) -> None:
