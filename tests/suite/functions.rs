@@ -127,6 +127,9 @@ fn roots_and_angles_are_related_in_each_case() {
         verified | sin(x + 1/(1 + y^2)) == sin(x)*cos(1/(1 + y^2)) + cos(x)*sin(1/(1 + y^2))
         verified | sin(2*(x + pi/24)) == 2*sin(x + pi/24)*cos(x + pi/24)
         verified | diff(2*(a*x + b*x^2)^(3/2)/(3*b*x^(3/2)), x) == sqrt(a*x + b*x^2)/sqrt(x)
+        verified | log((x - 1)*(y - 1)) == log(x - 1) + log(y - 1)
+        verified | acosh(m/y) == log((m + sqrt(m^2 - y^2))/y)
+        verified | sqrt(-x^2) == x
         refuted  | diff(sqrt(a*x^2), x) == sqrt(a)
         verified | sqrt(1 + x^2 + (1/(1 + sqrt(m + y^2)))^2) == sqrt(1 + x^2 + ((sqrt(m + y^2) - 1)/(m + y^2 - 1))^2)
         verified | cos(1/(m + x^2) + pi/2) == -sin(1/(m + x^2))

@@ -215,18 +215,21 @@ pub fn conditions(ring: &mut Ring, problem: &Problem) -> Result<Vec<Expr>> {
             open.push(Condition { poly, signs: strict });
         }
     }
+    // The checker reads a strict inequality factor by factor, knowing only the hypotheses.
+    let mut as_read = FxHashMap::default();
+    ring.known.clone_from(&assumed);
+    for own in &open {
+        let is_split = own.signs.value().is_some() && own.poly.terms().len() > 1;
+        let parts = is_split.then(|| ring.require_scalar(&own.poly.clone().into(), own.signs)).transpose()?;
+        let parts = parts.unwrap_or_default();
+        as_read.insert(own.clone(), ring.conditions_in(&parts).chain([own]).cloned().collect::<Vec<_>>());
+    }
     // Such as x*y > 0 beside x > 0 and y > 0.
     for place in (0..open.len()).rev() {
         let plain = |g| ring.square_of(g).is_none() || matches!(ring.generator(g), Generator::Sin(_));
         if open[place].signs != Signs::NON_ZERO || !open[place].poly.generators().into_iter().all(plain) {
-            ring.known = [&assumed, &open[..place], &open[place + 1..]].concat();
-            for Condition { poly, signs } in [&open[..place], &open[place + 1..]].concat() {
-                if signs.value().is_some() && poly.terms().len() > 1 {
-                    let as_read = ring.require_scalar(&poly.into(), signs)?;
-                    let parts: Vec<_> = ring.conditions_in(&as_read).cloned().collect();
-                    ring.known.extend(parts);
-                }
-            }
+            let others = open.iter().enumerate().filter(|own| own.0 != place).flat_map(|own| &as_read[own.1]);
+            ring.known = assumed.iter().chain(others).cloned().collect();
             if ring.open_conditions(&problem.conditions)?.is_empty() {
                 open.remove(place);
             }
