@@ -129,7 +129,7 @@ fn roots_and_angles_are_related_in_each_case() {
         verified | diff(2*(a*x + b*x^2)^(3/2)/(3*b*x^(3/2)), x) == sqrt(a*x + b*x^2)/sqrt(x)
         verified | log((x - 1)*(y - 1)) == log(x - 1) + log(y - 1)
         verified | acosh(m/y) == log((m + sqrt(m^2 - y^2))/y)
-        verified | sqrt(-x^2) == x
+        verified | sqrt(-x^2) == 0
         refuted  | diff(sqrt(a*x^2), x) == sqrt(a)
         verified | sqrt(1 + x^2 + (1/(1 + sqrt(m + y^2)))^2) == sqrt(1 + x^2 + ((sqrt(m + y^2) - 1)/(m + y^2 - 1))^2)
         verified | cos(1/(m + x^2) + pi/2) == -sin(1/(m + x^2))

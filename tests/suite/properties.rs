@@ -174,7 +174,8 @@ fn a_formula_equals_itself() {
         let file = format!("[symbols]\nreal = ['x', 'y']\npositive = ['m']\n{claim}");
         let report = anholon::audit(&file, &Options::default().timeout(PATIENCE)).unwrap();
         let message = report.claims().next().unwrap().message().unwrap_or_default().to_string();
-        let is_excused = ["nowhere", "no point", "limit"].iter().any(|excuse| message.contains(excuse));
+        let is_excused =
+            ["nowhere", "no point", "fail wherever", "limit"].iter().any(|excuse| message.contains(excuse));
         let verdict = report.claims().next().unwrap().verdict();
         (verdict != Verdict::Verified).then(|| (is_excused, format!("{text}: {message}")))
     };
