@@ -1,6 +1,7 @@
 //! The integration tests, in one program to keep linking cheap.
 #![cfg(feature = "prover")]
 
+mod arrays;
 mod cli;
 mod degenerate;
 mod diagnosis;

@@ -13,7 +13,7 @@ use super::text::Text;
 use super::variants::{self, Overrides};
 use super::{Audit, FileClaim, Positions, Status, VARIANTS, Verdict, Written, motion};
 use crate::syntax::names::{self, Meaning, Names};
-use crate::syntax::{Diagnostic, Result, Scope, excerpt, tree};
+use crate::syntax::{Diagnostic, Result, Scope, excerpt, numbering, tree};
 
 /// What the claims of a file are read with.
 pub struct Setting<'a> {
@@ -29,11 +29,15 @@ impl Setting<'_> {
         let variant = table.text("variant").and_then(|name| self.variant(name).ok());
         let scope = Scope { local: variant.map(|variant| &variant.local), ..Scope::new(self.names) };
         let unchecked = table.string("unchecked");
-        let mut errors = Vec::new();
+        let (mut errors, mut first) = (Vec::new(), None);
         let [quantity, printed, holds, corrected] = ["quantity", "printed", "holds", "corrected"].map(|key| {
             let value = table.get(key)?;
             let is_property = key == "holds" || key == "corrected" && table.get("holds").is_some();
+            let scope = Scope { beside: first.as_ref(), ..scope };
             let read_as = if is_property { property(value, scope) } else { value.expression(scope) };
+            if key == "quantity" {
+                first = read_as.clone().ok();
+            }
             Some(Written { span: value.span(), read_as: read_as.map_err(|error| errors.push(error)).ok() })
         });
         let span = printed.as_ref().or(holds.as_ref()).map_or(id.span.clone(), |written| written.span.clone());
@@ -184,7 +188,9 @@ fn relations(value: Option<&Value>, scope: Scope, only_equations: bool) -> Resul
 
 fn index_lists(value: &Value, scope: Scope) -> Result<Vec<Expr>> {
     match value.expression(scope)? {
-        Expr::Array(lists) if lists.iter().all(|list| matches!(list, Expr::Array(_))) => Ok(lists),
+        Expr::Array(lists) if lists.iter().all(|list| matches!(list, Expr::Array(_))) => {
+            Ok(lists.iter().map(|list| numbering::index_to_statement(list, scope.names)).collect())
+        }
         _ => Err(value
             .error("expected a list of index lists")
             .with_hint("as in `[[1, 2], [2, 1]]`, or `[[3]]` for a vector")),

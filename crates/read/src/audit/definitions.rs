@@ -5,11 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use anholon_statement::expr::{Expr, Relation};
 
 use super::document::{Table, Value};
-use super::symbols::defined_name;
 use super::text::Text;
-use super::variants;
 use crate::syntax::names::Names;
-use crate::syntax::{Diagnostic, Pattern, Result, Scope, normal_form, tree};
+use crate::syntax::{Diagnostic, Pattern, Result, Scope, normal_form, numbering, tree};
 
 const PATTERNS: usize = 200;
 const TARGET_BYTES: usize = 2_000;
@@ -17,7 +15,7 @@ const TARGET_BYTES: usize = 2_000;
 /// One definition, as `head = body`.
 pub fn definition(key: &Text, body: &Value, scope: Scope) -> Result<Expr> {
     let head = key.read(|key| scope.head(key))?;
-    let formula = body.expression(Scope { bound: &head.bound(), ..scope })?;
+    let formula = body.expression(Scope { bound: &head.bound(), parameters: head.parameters.len(), ..scope })?;
     normal_form(&Expr::relation(Relation::Equal, head.formula(), formula), body.span())
 }
 
@@ -78,30 +76,6 @@ pub fn read(table: &Table, scope: Scope, warnings: &mut Vec<Diagnostic>) -> (Vec
     (usable, broken)
 }
 
-/// The definitions that hold no coordinate and no velocity. It matters only to a derivative in time.
-pub fn steady(file: &Table, names: &Names) -> BTreeSet<String> {
-    if names.evaluated_at.is_empty() && names.time().is_none() {
-        return BTreeSet::new();
-    }
-    let scope = Scope::new(names);
-    let (all, _) = read(file.table("define"), scope, &mut Vec::new());
-    let mut steady: BTreeSet<&str> = all.iter().filter_map(defined_name).collect();
-    let mut users: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for equation in &all {
-        uses(equation).into_iter().for_each(|name| users.entry(name).or_default().extend(defined_name(equation)));
-    }
-    let overrides = file.table("variant").0.iter().flat_map(|(_, variant)| variants::entries(variant.table()));
-    let overridden: Vec<String> =
-        overrides.filter_map(|(_, key, _)| Some(scope.declaration(&key.value).ok()?.0)).collect();
-    let sources = users.keys().copied().filter(|name| !steady.contains(name) && names.may_move(name));
-    let mut moving: Vec<&str> = sources.chain(overridden.iter().map(String::as_str)).collect();
-    while let Some(name) = moving.pop() {
-        steady.remove(name);
-        moving.extend(users.remove(name).unwrap_or_default());
-    }
-    steady.into_iter().map(String::from).collect()
-}
-
 pub fn within(place: &str, error: Diagnostic) -> Diagnostic {
     Diagnostic { message: format!("in {place}: {}", error.message), ..error }
 }
@@ -132,15 +106,18 @@ fn spread(needs: &[Vec<usize>], faults: &mut [Option<Diagnostic>], mut cycle: im
     }
 }
 
-/// The patterns of `[notation]`. Their targets are read without them.
-pub fn notation(table: &Table, names: &Names) -> std::result::Result<Vec<Pattern>, Vec<Diagnostic>> {
+/// The patterns of `[notation]` that can be read, and the faults of the others. Their targets are read without them.
+pub fn notation(table: &Table, names: &mut Names) -> Vec<Diagnostic> {
     if let Some((key, _)) = table.0.get(PATTERNS) {
-        return Err(vec![key.error(format!("past the limit of {PATTERNS} patterns of notation"))]);
+        return vec![key.error(format!("past the limit of {PATTERNS} patterns of notation"))];
     }
+    let tokens = table.0.iter().flat_map(|(key, _)| crate::tex::unexpanded(&key.value));
+    names.commands = tokens.filter_map(|token| token.command().map(String::from)).collect();
+    names.notation.clear();
     let mut errors = Vec::new();
     let patterns = table.0.iter().map(|(key, target)| pattern(key, target, names));
-    let patterns = patterns.filter_map(|pattern| pattern.map_err(|error| errors.push(error)).ok()).collect();
-    if errors.is_empty() { Ok(patterns) } else { Err(errors) }
+    names.notation = patterns.filter_map(|pattern| pattern.map_err(|error| errors.push(error)).ok()).collect();
+    errors
 }
 
 fn pattern(key: &Text, target: &Value, names: &Names) -> Result<Pattern> {
@@ -151,7 +128,8 @@ fn pattern(key: &Text, target: &Value, names: &Names) -> Result<Pattern> {
             .error(format!("past the limit of {TARGET_BYTES} bytes in what a pattern stands for"))
             .with_hint("give the formula a name under [define]"));
     }
-    pattern.target = target.expression(Scope { bound: &placeholders, ..Scope::new(names) })?;
+    let scope = Scope { bound: &placeholders, parameters: placeholders.len(), ..Scope::new(names) };
+    pattern.target = numbering::to_file(&target.expression(scope)?, names);
     let rebinds = |part: &Expr| {
         matches!(part, Expr::Call(name, arguments) if (name == "sum" || name == "table")
             && arguments.iter().rev().skip(1).filter_map(tree::bound_name).any(|index| placeholders.iter().any(|own| own == index)))

@@ -43,6 +43,11 @@ pub const SYMBOLS: &[Key] = &[
     ("time", Shape::Text, "The time variable of a time-dependent system."),
     ("functions", Shape::Texts, "Arbitrary smooth functions, such as `f(x, y, x_dot)`."),
     ("assume", Shape::Texts, "Open conditions on the whole file, with `>`, `<` or `!=`."),
+    ("sizes", Shape::Texts, "Names for the sizes of arrays, and relations between them, such as `k <= n`."),
+    ("symmetries", Shape::Texts, "Symmetries of arrays, such as `g[i,j] = g[j,i]`."),
+    ("first_index", Shape::Formula, "0 to number coordinates and components from 0. Default: 1."),
+    ("indices", Shape::Formulas, "Index letters with their ranges, such as `i = \"1..3\"`."),
+    ("summation", Shape::Flag, "Whether an index that occurs twice in a term is summed over."),
     ("evaluated_at", Shape::Texts, "Arguments to ignore: with `t` here, `\\theta(t)` is `theta`."),
 ];
 

@@ -11,11 +11,21 @@ use super::locate::Sources;
 use super::specialise::{self, Specialisation};
 use super::symbols::{self, Declared};
 use super::text::Text;
-use super::{Audit, VARIANTS, operators, system, variants};
+use super::{Audit, SizeValues, Sizes, VARIANTS, indices, operators, system, traits, variants};
 use crate::syntax::{Diagnostic, Scope, excerpt, tree};
 
 /// Reads an audit file, or says why it cannot be used.
 pub fn load(text: &str) -> Result<Audit, Vec<Diagnostic>> {
+    load_with_sizes(text, &SizeValues::new())
+}
+
+/// What the file's own system has under `sizes`.
+pub fn declared_sizes(text: &str) -> Result<Sizes, Vec<Diagnostic>> {
+    Sizes::read(document::parse(text)?.table("symbols")).map_err(|error| vec![error])
+}
+
+/// Reads the file with a number for each of its `sizes`.
+pub fn load_with_sizes(text: &str, sizes: &SizeValues) -> Result<Audit, Vec<Diagnostic>> {
     let mut file = document::parse(text)?;
     let parts = file.0.extract_if(.., |(key, _)| key.value == "part").next();
     let parts = parts.as_ref().map_or(&[][..], |(_, parts)| parts.items());
@@ -23,18 +33,23 @@ pub fn load(text: &str) -> Result<Audit, Vec<Diagnostic>> {
         return Err(vec![inner.error("a part has no parts")]);
     }
     let shared = specialise::read(&file)?;
-    let parts = parts.iter().map(|part| load_part(part.table().clone(), &shared)).collect::<Result<_, _>>()?;
-    Ok(Audit { parts, ..load_part(file, &[])? })
+    let parts = parts.iter().map(|part| load_part(part.table().clone(), &shared, sizes)).collect::<Result<_, _>>()?;
+    Ok(Audit { parts, ..load_part(file, &[], sizes)? })
 }
 
 /// `shared` is the `[specialise]` of the whole file.
-fn load_part(mut file: Table, shared: &[Specialisation]) -> Result<Audit, Vec<Diagnostic>> {
+fn load_part(mut file: Table, shared: &[Specialisation], sizes: &SizeValues) -> Result<Audit, Vec<Diagnostic>> {
     variants::prefer_definitions(&mut file);
     let own = specialise::read(&file)?;
     let claims = identified_claims(&file)?;
-    let Declared { mut names, symbols, fields, .. } = symbols::declare(&file)?;
-    names.notation = definitions::notation(file.table("notation"), &names)?;
-    names.steady = definitions::steady(&file, &names);
+    let Declared { mut names, symbols, fields, .. } = symbols::declare(&file, sizes)?;
+    // The definitions may use the notation, and its targets the ranks of the definitions.
+    definitions::notation(file.table("notation"), &mut names);
+    traits::find(&file, &mut names);
+    let errors = definitions::notation(file.table("notation"), &mut names);
+    if !errors.is_empty() {
+        return Err(errors);
+    }
 
     let mut warnings = Vec::new();
     let (define, broken) = definitions::read(file.table("define"), Scope::new(&names), &mut warnings);
@@ -46,7 +61,7 @@ fn load_part(mut file: Table, shared: &[Specialisation]) -> Result<Audit, Vec<Di
     }
     let mut variants = BTreeMap::new();
     for (name, table) in &file.table("variant").0 {
-        let variant = variants::read(table.table(), &names, &statement, &broken)
+        let variant = variants::read(table.table(), file.table("system"), &names, &statement, &broken)
             .map_err(|error| definitions::within(&format!("the variant `{}`", excerpt(&name.value)), error));
         match &variant {
             Ok(read) => drop(statement.variants.insert(name.value.clone(), read.variant.clone())),
@@ -78,6 +93,7 @@ fn load_part(mut file: Table, shared: &[Specialisation]) -> Result<Audit, Vec<Di
     let locals = variants.into_iter().filter_map(|(name, variant)| Some((name, variant.ok()?.local))).collect();
     audit.sources = Sources { file, names, locals, definitions, claims: audit.sources.claims };
     operators::write_out(&mut audit);
+    audit.warnings.extend(indices::zero_warning(&audit));
     Ok(audit)
 }
 

@@ -97,6 +97,9 @@ fn is_key_for(key: &str, entry: &str) -> bool {
     key == entry
         || matches!(
             (key, entry),
-            ("kinetic_energy", "metric") | ("constraints", "dependent") | ("accelerations", "accelerated")
+            ("kinetic_energy", "metric")
+                | ("metric", "kinetic_energy")
+                | ("constraints", "dependent")
+                | ("accelerations", "accelerated")
         )
 }

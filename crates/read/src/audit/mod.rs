@@ -1,19 +1,23 @@
 //! Audit files: from TOML text to a statement, with the place in the file of everything in it.
 
+mod arrays;
 mod claims;
 mod context;
 mod definitions;
 mod document;
 mod first_order;
+mod indices;
 mod keys;
 mod loader;
 mod locate;
 mod motion;
 mod operators;
+mod sizes;
 mod specialise;
 mod symbols;
 mod system;
 mod text;
+mod traits;
 mod variance;
 mod variants;
 
@@ -24,7 +28,8 @@ use anholon_statement::statement::Statement;
 use crate::syntax::Scope;
 pub use crate::syntax::{Diagnostic, Span};
 pub use keys::schema;
-pub use loader::load;
+pub use loader::{declared_sizes, load, load_with_sizes};
+pub use sizes::{SizeValues, Sizes};
 
 /// Variants in one file, with the pairs of them that claims use together.
 const VARIANTS: usize = 256;

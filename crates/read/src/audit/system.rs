@@ -8,7 +8,7 @@ use super::document::Value;
 use super::first_order;
 use super::motion;
 use crate::syntax::names::Meaning;
-use crate::syntax::{Result, Scope, normal_form, tree};
+use crate::syntax::{Metric, Result, Scope, normal_form, tree};
 
 /// The keys that declare names and hold no formula.
 pub const NAMING_KEYS: [&str; 5] = ["frame_names", "velocities", "adjoints", "covectors", "conjugate_momenta"];
@@ -24,6 +24,10 @@ pub fn entries(key: &str, value: &Value, scope: Scope, coordinates: &[String]) -
         "flow" => first_order::flow(value, scope, coordinates)?,
         "poisson" => vec![(key, first_order::poisson(value, scope, coordinates)?)],
         "lie_algebra" => vec![(key, first_order::lie_algebra(value, scope)?)],
+        "metric" if let Some(text) = value.text() => match text.read(|text| scope.metric(text))? {
+            Metric::Matrix(matrix) => vec![(key, matrix)],
+            Metric::KineticEnergy(energy) => vec![("kinetic_energy", energy)],
+        },
         _ => vec![(key, value.expression(scope)?)],
     };
     entries.into_iter().map(|(key, formula)| Ok((key.into(), normal_form(&formula, value.span())?))).collect()

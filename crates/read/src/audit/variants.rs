@@ -62,12 +62,13 @@ pub fn prefer_definitions(file: &mut Table) {
     }
 }
 
-pub fn read(table: &Table, names: &Names, base: &Statement, broken: &Broken) -> Result<Overrides> {
+/// `system` is the file's own table.
+pub fn read(table: &Table, system: &Table, names: &Names, base: &Statement, broken: &Broken) -> Result<Overrides> {
     let local = local_names(table, names)?;
     let (scope, mut variant) = (Scope { local: Some(&local), ..Scope::new(names) }, Variant::default());
     for (section, key, value) in entries(table) {
         if section == Section::System {
-            check_system_key(key, base, &variant)?;
+            check_system_key(key, system, &variant)?;
             let entries = system::entries(&key.value, value, scope, &base.symbols.coordinates)?;
             broken.avoid(entries.iter().flat_map(|(_, formula)| tree::free_names(formula)))?;
             variant.system.extend(entries);
@@ -89,7 +90,7 @@ fn forget_dependent(variant: &mut Variant, was_solved: bool) {
     }
 }
 
-fn check_system_key(key: &Text, base: &Statement, variant: &Variant) -> Result<()> {
+fn check_system_key(key: &Text, base: &Table, variant: &Variant) -> Result<()> {
     let name = key.value.as_str();
     let rival = match name {
         "metric" => "kinetic_energy",
@@ -100,7 +101,7 @@ fn check_system_key(key: &Text, base: &Statement, variant: &Variant) -> Result<(
         Err(key.error(format!("a variant cannot change `{name}`")))
     } else if variant.system.contains_key(name) {
         Err(key.error(format!("`{name}` is given twice")))
-    } else if base.system.contains_key(rival) || variant.system.contains_key(rival) {
+    } else if base.get(rival).is_some() || variant.system.contains_key(rival) {
         Err(key.error(format!("the system has `{rival}`, so override that and not `{name}`")))
     } else {
         Ok(())
@@ -181,8 +182,11 @@ pub fn merged(first: &Variant, second: &Variant) -> Variant {
     };
     let mut top = second.clone();
     forget_dependent(&mut top, first.system.contains_key("dependent"));
+    let is_metric = |key: &String| key == "metric" || key == "kinetic_energy";
+    let has_metric = top.system.keys().any(is_metric);
+    let kept = first.system.clone().into_iter().filter(|(key, _)| !(has_metric && is_metric(key)));
     Variant {
-        system: first.system.clone().into_iter().chain(top.system).collect(),
+        system: kept.chain(top.system).collect(),
         define: join(&first.define, &second.define),
         quantities: join(&first.quantities, &second.quantities),
     }

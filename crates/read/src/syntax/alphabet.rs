@@ -1,4 +1,4 @@
-//! The letters, accents and function names that formulas use, in each of their spellings.
+//! The letters and accents that formulas use, in each of their spellings.
 
 #[rustfmt::skip]
 const GREEK: [(&str, char); 41] = [
@@ -10,18 +10,8 @@ const GREEK: [(&str, char); 41] = [
     ("Pi", 'Π'), ("Sigma", 'Σ'), ("Upsilon", 'Υ'), ("Phi", 'Φ'), ("Psi", 'Ψ'), ("Omega", 'Ω'), ("ell", 'ℓ'),
 ];
 
-pub const ELEMENTARY: [&str; 13] =
-    ["sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "exp", "log", "sqrt", "abs"];
-
-/// Functions outside the ring. They are known so that `asin(x)` is never read as `a*sin(x)`.
-#[rustfmt::skip]
-const UNSUPPORTED: [&str; 26] = [
-    "asin", "acos", "atan", "acot", "asec", "acsc", "atan2", "asinh", "acosh", "atanh", "arcsin", "arccos", "arctan",
-    "arccot", "arcsinh", "arccosh", "arctanh", "coth", "sech", "csch", "sinc", "sign", "sgn", "erf", "min", "max",
-];
-
 /// The accents that are part of a name, as in `mu_tilde`, with their LaTeX commands.
-pub const MARKS: [(&str, &str); 7] = [
+pub const MARKS: [(&str, &str); 10] = [
     ("tilde", "tilde"),
     ("hat", "hat"),
     ("bar", "bar"),
@@ -29,11 +19,14 @@ pub const MARKS: [(&str, &str); 7] = [
     ("cal", "mathcal"),
     ("bf", "mathbf"),
     ("bb", "mathbb"),
+    ("frak", "mathfrak"),
+    ("check", "check"),
+    ("breve", "breve"),
 ];
 
 /// Whether `\name` is a letter.
 pub fn is_letter_command(name: &str) -> bool {
-    name == "hbar" || GREEK.iter().any(|(own, _)| *own == name)
+    name == "hbar" || name == "varkappa" || GREEK.iter().any(|(own, _)| *own == name)
 }
 
 pub fn letter_name(letter: char) -> Option<&'static str> {
@@ -42,6 +35,7 @@ pub fn letter_name(letter: char) -> Option<&'static str> {
         '\u{2126}' => Some("Omega"),
         '\u{2206}' => Some("Delta"),
         'ℏ' => Some("hbar"),
+        'ϰ' => Some("varkappa"),
         _ => GREEK.iter().find(|(_, own)| *own == letter).map(|(name, _)| *name),
     }
 }
@@ -57,33 +51,28 @@ pub fn mathematica_letter(name: &str) -> Option<String> {
     is_letter_command(&letter).then_some(letter)
 }
 
-pub fn elementary(name: &str) -> Option<&'static str> {
-    match name {
-        "ln" => Some("log"),
-        "tg" => Some("tan"),
-        "ctg" => Some("cot"),
-        "cosec" => Some("csc"),
-        _ => ELEMENTARY.into_iter().find(|own| *own == name),
-    }
-}
-
-pub fn is_unsupported(name: &str) -> bool {
-    UNSUPPORTED.iter().any(|own| own.eq_ignore_ascii_case(name))
-}
-
 /// The suffix that an accent command adds to a name.
 pub fn accent(command: &str) -> Option<&'static str> {
     match command {
         "dot" => Some("dot"),
         "ddot" => Some("ddot"),
+        "dddot" => Some("dddot"),
+        "overrightarrow" => Some("vec"),
         "widetilde" => Some("tilde"),
         "widehat" => Some("hat"),
         "overline" => Some("bar"),
         "cal" | "mathscr" => Some("cal"),
-        "bf" | "bm" | "boldsymbol" => Some("bf"),
+        "bf" | "bm" | "boldsymbol" | "textbf" | "mathbfit" => Some("bf"),
         _ => MARKS.iter().find(|(_, own)| *own == command).map(|(mark, _)| *mark),
     }
 }
+
+/// The signs that label a name, as in `u_+`, each with the word for it in the name.
+#[rustfmt::skip]
+pub const LABELS: [(&str, &str); 7] = [
+    ("+", "plus"), ("-", "minus"), ("*", "star"), ("\\perp", "perp"), ("\\parallel", "parallel"), ("\\infty", "infty"),
+    ("\\odot", "odot"),
+];
 
 pub fn combining_accent(character: char) -> Option<&'static str> {
     match character {

@@ -40,7 +40,7 @@ impl Diagnostic {
 /// Bounds the cost of one suggestion, so that a file full of errors is still read in linear time.
 const CANDIDATES: usize = 1_000;
 
-fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(super) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |text: &str| text.trim_start_matches("var").replace('_', "").to_lowercase();
     let word = plain(word);
     let allowed = (word.len() / 3).min(4);

@@ -3,6 +3,7 @@
 use anholon_statement::expr::{Expr, Relation};
 
 use super::alphabet::{self, MARKS};
+use super::{functions, tree};
 
 pub fn latex(formula: &Expr) -> String {
     match formula {
@@ -109,8 +110,7 @@ fn sum(terms: &[Expr]) -> String {
 /// The name and the argument of a function that papers write as `\sin^2\theta`.
 fn trigonometric(formula: &Expr) -> Option<(&str, &Expr)> {
     match formula {
-        Expr::Call(name, arguments) if alphabet::ELEMENTARY[..9].contains(&name.as_str()) => match arguments.as_slice()
-        {
+        Expr::Call(name, arguments) if functions::is_trigonometric(name) => match arguments.as_slice() {
             [argument] => Some((name, argument)),
             _ => None,
         },
@@ -153,9 +153,12 @@ fn product(factors: &[Expr]) -> String {
             let is_field = matches!(before, Expr::Call(name, _) if name == "partial");
             // A space keeps a bracket from being the argument of what comes before it.
             let is_bracket = next.starts_with(['(', '[']) || next.starts_with("\\left");
+            // So does it keep a symbol out of the argument, which it is in `\sin(n+1)x`.
+            let is_open = is_trigonometric(before) && tree::contains(before, &|part| matches!(part, Expr::Sum(_)));
             text += match () {
                 _ if is_number || is_mixed || is_field => " \\cdot ",
                 _ if is_bracket && !matches!(before, Expr::Number(_)) || next.starts_with("\\mathrm") => "\\,",
+                _ if is_open && !is_trigonometric(factor) => "\\,",
                 _ => " ",
             };
         }
@@ -185,7 +188,7 @@ fn call(name: &str, arguments: &[Expr]) -> String {
         ("exp" | "log" | "det", [argument]) => format!("\\{name}{}", bracketed(argument)),
         ("partial", [Expr::Name(variable)]) => format!("\\frac{{\\partial}}{{\\partial {}}}", latex_name(variable)),
         ("diff", [operand, variables @ ..]) if let Some(derivative) = derivative(operand, variables) => derivative,
-        (_, [argument]) if alphabet::ELEMENTARY[..9].contains(&name) => function(name, "", argument, true),
+        (_, [argument]) if functions::is_trigonometric(name) => function(name, "", argument, true),
         _ => latex_name(name) + &round(&list(arguments, ", ")),
     }
 }

@@ -3,11 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use anholon_statement::expr::Expr;
 use anholon_theories::Definition;
 use anholon_theories::{self as theories, OPERATORS, PROPERTIES};
 
-use super::alphabet::ELEMENTARY;
+use super::functions::{ELEMENTARY, FURTHER};
 use super::notation::Pattern;
+use super::traits::Traits;
+use super::tree;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Meaning {
@@ -36,22 +39,57 @@ impl Meaning {
     }
 }
 
+/// An array of symbols or of arbitrary functions.
+#[derive(Clone, Debug)]
+pub struct Array {
+    pub sizes: Vec<usize>,
+    /// By rows. Each is a name, its negative, or 0.
+    pub entries: Vec<Expr>,
+    /// The pairs of slots that a symmetry exchanges.
+    pub tied: Vec<(usize, usize)>,
+}
+
 /// What a file declares.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     meanings: BTreeMap<String, Meaning>,
-    /// The parts of the names, between their underscores.
-    letters: BTreeSet<String>,
+    /// The parts of the names, between their underscores, each with whether some name has it as a subscript.
+    letters: BTreeMap<String, bool>,
+    /// In their order.
+    pub coordinates: Vec<String>,
     /// The arguments that say only where a symbol is evaluated, as in `\theta(t)`.
     pub evaluated_at: BTreeSet<String>,
-    /// The definitions that hold no coordinate and no velocity, in any variant.
-    pub steady: BTreeSet<String>,
+    pub arrays: BTreeMap<String, Array>,
+    /// For a function that is declared with an array among its arguments, how many arguments are written.
+    pub arities: BTreeMap<String, usize>,
+    /// The names that stand for the sizes of arrays.
+    pub sizes: BTreeSet<String>,
+    /// The range of each index letter.
+    pub ranges: BTreeMap<String, Expr>,
+    /// An index that occurs twice in a term is summed over.
+    pub has_summation: bool,
+    /// Components are numbered from 0, and not from 1.
+    pub counts_from_zero: bool,
+    /// The system has a Poisson bracket, so `\{f, g\}` is no list.
+    pub has_bracket: bool,
+    /// The name that `metric` has under [system], or an empty one if it is written out.
+    pub metric: Option<String>,
+    pub traits: BTreeMap<String, Traits>,
     pub notation: Vec<Pattern>,
+    /// The commands in the notation, which no package may expand.
+    pub commands: BTreeSet<String>,
+    /// The lists of [symbols] as the file has them, for the line that a message proposes.
+    pub lists: BTreeMap<&'static str, Vec<String>>,
 }
 
 impl Names {
     pub fn declare(&mut self, name: &str, meaning: Meaning) {
-        self.letters.extend(name.split('_').map(String::from));
+        for (place, letter) in name.split('_').enumerate() {
+            *self.letters.entry(letter.into()).or_default() |= place > 0;
+        }
+        if meaning == Meaning::Coordinate {
+            self.coordinates.push(name.into());
+        }
         self.meanings.insert(name.into(), meaning);
     }
 
@@ -67,21 +105,21 @@ impl Names {
         self.meanings.iter().find(|(_, meaning)| **meaning == Meaning::Time).map(|(name, _)| name.as_str())
     }
 
-    /// Whether a formula that uses this name may hold a coordinate or a velocity on that account.
-    pub fn may_move(&self, name: &str) -> bool {
-        match self.get(name) {
-            Some(Meaning::Time | Meaning::Parameter) => false,
-            Some(Meaning::Arbitrary(usual)) => {
-                usual.iter().any(|own| !matches!(self.get(own), Some(Meaning::Time | Meaning::Parameter)))
-            }
-            Some(Meaning::Value { .. } | Meaning::Callable) => !self.steady.contains(name),
-            Some(_) => true,
-            None => !ELEMENTARY.contains(&name) && !STEADY.contains(&name),
-        }
+    pub fn first_index(&self) -> usize {
+        usize::from(!self.counts_from_zero)
+    }
+
+    /// What the entries of a declared array are.
+    pub fn entry_meaning(&self, array: &str) -> Option<&Meaning> {
+        self.arrays.get(array)?.entries.iter().find_map(|entry| self.get(tree::bound_name(entry)?))
     }
 
     pub(super) fn uses_letter(&self, letter: &str) -> bool {
-        self.letters.contains(letter)
+        self.letters.contains_key(letter)
+    }
+
+    pub(super) fn uses_subscript(&self, letter: &str) -> bool {
+        self.letters.get(letter) == Some(&true)
     }
 
     /// Whether some name is this one with a subscript.
@@ -90,13 +128,6 @@ impl Names {
         self.meanings.range(prefix.clone()..).next().is_some_and(|(next, _)| next.starts_with(&prefix))
     }
 }
-
-/// The built-in names whose value holds a coordinate only if an argument does.
-#[rustfmt::skip]
-const STEADY: [&str; 14] = [
-    "pi", "diff", "subs", "sum", "table", "det", "inverse", "size", "join", "if", "kronecker", "transpose", "rank",
-    "time_derivative",
-];
 
 /// The theories' public definitions, by name.
 static PUBLIC: LazyLock<Vec<&Definition>> = LazyLock::new(theories::quantities);
@@ -119,10 +150,19 @@ pub(super) fn built_in(name: &str) -> Option<Meaning> {
 }
 
 pub(super) fn built_in_names() -> impl Iterator<Item = &'static str> {
-    quantities().chain(properties()).chain(OPERATORS.iter().copied()).chain(ELEMENTARY)
+    quantities().chain(properties()).chain(OPERATORS.iter().copied()).chain(ELEMENTARY).chain(FURTHER)
 }
 
 /// Whether the reader writes this name for some notation, as `diff` for ∂f/∂x, so that no file may redefine it.
 pub fn is_reserved(name: &str) -> bool {
     ELEMENTARY.contains(&name) || ["diff", "partial", "subs", "sum", "table", "det", "on_constraints"].contains(&name)
+}
+
+/// Whether format 1 lacks this built-in name, so that its letters, if they are declared, keep their reading.
+pub(super) fn is_recent(name: &str) -> bool {
+    const FORMAT_1: &str = "diff subs sum table det inverse lie partial size join if nonzero invariant kronecker \
+        transpose rank bracket extension along frame coframe projection structure orthonormal momenta sigma \
+        differential isotropic generates extends multiplier helmholtz potential lagrangian hessian acceleration \
+        metric christoffel riemann ricci connection schouten wagner";
+    !name.contains('_') && !FORMAT_1.split(' ').any(|own| own == name)
 }

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use anholon_statement::expr::Expr;
+use anholon_statement::expr::{Expr, Relation};
 
 use super::diagnostic::{Diagnostic, Result};
 use super::latex::latex;
-use super::lexer;
 use super::names::Names;
-use super::token::{Bracket, Kind, Tokens};
+use super::surface::{self, Bracket, Kind, Node};
 use super::tree;
 
-/// Bytes of a pattern, and tokens of a text that matches one.
+/// Bytes of a pattern.
 const PATTERN_LENGTH: usize = 256;
 
 #[derive(Clone, Debug)]
@@ -22,51 +21,96 @@ pub struct Pattern {
     pub target: Expr,
 }
 
-/// What is left of a token when braces, and commas between indices, are ignored.
+/// What is left of a row when braces, and commas between indices, are ignored.
 #[derive(Clone, Debug, PartialEq)]
 enum Atom {
-    Token(Kind),
-    EndOfScript,
+    Character(char),
+    Word(Box<str>),
+    Command(Box<str>),
+    Relation(Relation),
+    Placeholder(char),
+    Accent(&'static str),
+    Open(Bracket),
+    /// The end of a script, a bracket or a cell.
+    End,
 }
 
-struct Atoms<'a> {
-    tokens: &'a Tokens,
-    position: usize,
-    limit: usize,
-    script_ends: Vec<usize>,
-    /// The position after every bracket opened so far.
-    closed_at: usize,
+/// The start of a row, ready to be held against patterns.
+#[derive(Default)]
+pub(super) struct Atoms {
+    all: Vec<Atom>,
+    /// After each node of the row, or each script, the number of atoms and that of nodes.
+    ends: Vec<(usize, usize)>,
+    /// No more are needed.
+    most: usize,
 }
 
-impl<'a> Atoms<'a> {
-    fn new(tokens: &'a Tokens, position: usize, limit: usize) -> Self {
-        let limit = limit.min(position + PATTERN_LENGTH);
-        Self { tokens, position, limit, script_ends: Vec::new(), closed_at: position }
+impl Atoms {
+    pub fn new(row: &[Node], patterns: &[Pattern]) -> Self {
+        Self::up_to(row, patterns.iter().map(|pattern| 2 * pattern.atoms.len()).max().unwrap_or(0))
     }
-}
 
-impl Iterator for Atoms<'_> {
-    type Item = Atom;
+    fn up_to(row: &[Node], most: usize) -> Self {
+        let mut atoms = Self { most, ..Self::default() };
+        let mut position = 0;
+        while position < row.len() && atoms.all.len() < most {
+            position += atoms.add(&row[position..], false);
+            atoms.ends.push((atoms.all.len(), position));
+        }
+        atoms
+    }
 
-    fn next(&mut self) -> Option<Atom> {
-        loop {
-            if self.script_ends.pop_if(|end| *end <= self.position).is_some() {
-                return Some(Atom::EndOfScript);
-            }
-            let kind = self.tokens.kind(self.position).filter(|_| self.position < self.limit)?;
-            self.closed_at = self.closed_at.max(self.tokens.after(self.position));
-            self.position += 1;
-            match kind {
-                Kind::Open(Bracket::Group) | Kind::Close(Bracket::Group) => continue,
-                Kind::Sign(',') if !self.script_ends.is_empty() => continue,
-                // AMS-TeX writes `\overset 0\to{K}` for LaTeX's `\overset{0}{K}`.
-                Kind::Command(name) if &**name == "to" => continue,
-                Kind::Sign('^' | '_') => self.script_ends.push(self.tokens.after_argument(self.position)),
-                _ => {}
-            }
-            return Some(Atom::Token(kind.clone()));
+    fn add_row(&mut self, mut row: &[Node], is_script: bool) {
+        while !row.is_empty() && self.all.len() <= self.most {
+            row = &row[self.add(row, is_script)..];
         }
     }
+
+    /// Adds the first node, with its script if it is `^` or `_`, and says how many that is.
+    fn add(&mut self, row: &[Node], is_script: bool) -> usize {
+        let atom = match &row[0].kind {
+            Kind::Sign(sign @ ('^' | '_')) if row.len() > 1 => {
+                self.all.push(Atom::Character(*sign));
+                self.add_row(&row[1..2], true);
+                self.all.push(Atom::End);
+                return 2;
+            }
+            Kind::Sign(',') if is_script => None,
+            // AMS-TeX writes `\overset 0\to{K}` for LaTeX's `\overset{0}{K}`.
+            Kind::Command(name) if &**name == "to" => None,
+            Kind::Fence(Bracket::Group, _) => None,
+            Kind::Sign('·' | '×') => Some(Atom::Character('*')),
+            Kind::Letter(character) | Kind::Digit(character) | Kind::Sign(character) => {
+                Some(Atom::Character(*character))
+            }
+            Kind::Word(word) | Kind::Text(word) => Some(Atom::Word(word.clone())),
+            Kind::Command(name) => Some(Atom::Command(name.clone())),
+            Kind::Relation(relation) => Some(Atom::Relation(*relation)),
+            Kind::Placeholder(letter) => Some(Atom::Placeholder(*letter)),
+            Kind::Accent(mark, _) => Some(Atom::Accent(mark)),
+            Kind::Fence(bracket, _) => Some(Atom::Open(*bracket)),
+            Kind::Dots => Some(Atom::Character('…')),
+            Kind::Fraction(..) => Some(Atom::Command("frac".into())),
+            Kind::Root(..) => Some(Atom::Command("sqrt".into())),
+            Kind::Grid(_) => Some(Atom::Command("begin".into())),
+        };
+        let has_ends = matches!(atom, Some(Atom::Open(_) | Atom::Command(_)));
+        self.all.extend(atom);
+        for inside in row[0].rows() {
+            self.add_row(inside, is_script);
+            self.all.extend(has_ends.then_some(Atom::End));
+        }
+        1
+    }
+}
+
+/// A pattern's formula for some nodes.
+pub(super) struct Match {
+    pub formula: Expr,
+    /// The nodes that it takes.
+    pub length: usize,
+    /// What each placeholder took, as often as it is written.
+    pub indices: Vec<Expr>,
 }
 
 impl Pattern {
@@ -76,13 +120,14 @@ impl Pattern {
         if text.len() > PATTERN_LENGTH {
             return error(format!("past the limit of {PATTERN_LENGTH} bytes in a pattern"));
         }
-        let tokens = lexer::tokens(text, names)?;
-        let atoms: Vec<Atom> = Atoms::new(&tokens, 0, tokens.all.len()).collect();
-        match atoms.first() {
-            None | Some(Atom::Token(Kind::Placeholder(_) | Kind::Digit(_) | Kind::Sign(_))) => {
-                error("a pattern starts with a letter, a command or a bracket".into())
-            }
-            Some(_) => Ok(Self { text: text.into(), atoms, target: Expr::integer(0) }),
+        let atoms = Atoms::up_to(&surface::parse(text, names)?.row, 4 * PATTERN_LENGTH).all;
+        let is_start = |first: &Atom| match first {
+            Atom::Character(first) => first.is_ascii_alphabetic() || "|‖∂√".contains(*first),
+            other => !matches!(other, Atom::Placeholder(_)),
+        };
+        match atoms.first().is_some_and(is_start) {
+            true => Ok(Self { text: text.into(), atoms, target: Expr::integer(0) }),
+            false => error("a pattern starts with a letter, a command or a bracket".into()),
         }
     }
 
@@ -92,51 +137,43 @@ impl Pattern {
 
     pub fn placeholders(&self) -> Vec<String> {
         let letters = self.atoms.iter().filter_map(|atom| match atom {
-            Atom::Token(Kind::Placeholder(letter)) => Some(letter.to_string()),
+            Atom::Placeholder(letter) => Some(letter.to_string()),
             _ => None,
         });
         letters.collect()
     }
 
     pub(super) fn has_scripts(&self) -> bool {
-        self.atoms.contains(&Atom::EndOfScript)
+        self.atoms.iter().any(|atom| matches!(atom, Atom::Character('^' | '_')))
     }
 
-    /// The formula for the tokens from `start`, and the position after them, if they match. A placeholder takes
-    /// one digit, or one name that passes the test.
-    pub(super) fn read(
-        &self,
-        tokens: &Tokens,
-        start: usize,
-        limit: usize,
-        is_index: impl Fn(&str) -> bool,
-    ) -> Option<(Expr, usize)> {
-        let mut atoms = Atoms::new(tokens, start, limit);
-        let mut values = BTreeMap::new();
+    /// A placeholder takes one digit, or one name that passes the test.
+    pub(super) fn read(&self, row: &[Node], atoms: &Atoms, is_index: impl Fn(&str) -> bool) -> Option<Match> {
+        let (mut found, mut values, mut indices) = (atoms.all.iter(), BTreeMap::new(), Vec::new());
         for expected in &self.atoms {
-            let Atom::Token(Kind::Placeholder(placeholder)) = expected else {
-                atoms.next().filter(|found| found == expected)?;
+            let Atom::Placeholder(placeholder) = expected else {
+                found.next().filter(|found| *found == expected)?;
                 continue;
             };
-            let (suffix, found) = match atoms.next()? {
-                Atom::Token(Kind::Accent("dot")) => ("_dot", atoms.next()?),
-                found => ("", found),
+            let (suffix, index) = match found.next()? {
+                Atom::Accent("dot") => ("_dot", found.next()?),
+                index => ("", index),
             };
-            let value = match found {
-                Atom::Token(Kind::Digit(digit)) if suffix.is_empty() => Expr::integer(digit.to_digit(10)?),
-                Atom::Token(Kind::Letter(letter)) => Expr::Name(format!("{letter}{suffix}")),
-                Atom::Token(Kind::Word(word)) => Expr::Name(format!("{word}{suffix}")),
+            let value = match index {
+                Atom::Character(digit @ '0'..='9') if suffix.is_empty() => Expr::integer(digit.to_digit(10)?),
+                Atom::Character(letter) => Expr::Name(format!("{letter}{suffix}")),
+                Atom::Word(word) => Expr::Name(format!("{word}{suffix}")),
                 _ => return None,
             };
             let fits = !matches!(&value, Expr::Name(name) if !is_index(name));
             if !fits || *values.entry(placeholder.to_string()).or_insert_with(|| value.clone()) != value {
                 return None;
             }
+            indices.push(value);
         }
-        let end = atoms.closed_at;
-        let only_braces_remain = (atoms.position..end).all(|at| tokens.is(at, &Kind::Close(Bracket::Group)));
-        (only_braces_remain && !(end < limit && tokens.is(end, &Kind::Sign('_'))))
-            .then(|| (tree::replace(&self.target, &|name| values.get(name).cloned()), end))
+        let (_, length) = *atoms.ends.iter().find(|(count, _)| *count == atoms.all.len() - found.len())?;
+        let formula = || tree::replace(&self.target, &|name| values.get(name).cloned());
+        (!row.get(length).is_some_and(|next| next.is_sign('_'))).then(|| Match { formula: formula(), length, indices })
     }
 
     /// The pattern's text for this formula, if the formula is its target at some indices.

@@ -1,9 +1,9 @@
 //! The one ASCII spelling of a name: `\dot{q}_{1}` is `q_1_dot`, and `\tilde{\mu}_x` is `mu_tilde_x`.
 
-use super::alphabet;
-use super::token::{Bracket, Gap, Kind, Tokens};
+use super::surface::{Bracket, Gap, Kind, Node};
+use super::{alphabet, functions};
 
-/// Tokens in one name, or in one run of names with nothing between them.
+/// Nodes in one name, or in one run of names with nothing between them.
 pub const NAME_LENGTH: usize = 128;
 
 /// A name, or a run of letters that may be several.
@@ -14,9 +14,9 @@ pub struct Spelling {
     subscript: String,
     dots: usize,
     pub is_accented: bool,
-    /// Where a second name could start: the offset in the text, and the position of the token.
+    /// Where a second name could start: the offset in the text, and the position of the node.
     pub cuts: Vec<(usize, usize)>,
-    /// The position after the last token.
+    /// The position after the last node.
     pub end: usize,
 }
 
@@ -31,102 +31,116 @@ impl Spelling {
     }
 }
 
-impl Tokens {
-    /// The name that starts at `start` and ends by `limit`. One that is too long is cut just past `NAME_LENGTH`.
-    pub fn spell(&self, start: usize, limit: usize) -> Option<Spelling> {
-        let limit = limit.min(start + NAME_LENGTH + 1);
-        match self.kind(start).filter(|_| start < limit)? {
-            Kind::Letter(_) | Kind::Word(_) => self.run(start, limit),
-            Kind::Accent(accent) => {
-                let mut name = self.whole_argument(start + 1, limit)?;
-                match *accent {
-                    "dot" => name.dots += 1,
-                    "ddot" => name.dots += 2,
-                    mark => name.stem = format!("{}_{mark}", name.stem),
-                }
-                self.with_subscript(Spelling { is_accented: true, ..name }, limit)
+/// The name that starts at this position. One that is too long is cut just past `NAME_LENGTH`.
+pub fn spell(row: &[Node], start: usize) -> Option<Spelling> {
+    let row = &row[..row.len().min(start + NAME_LENGTH + 1)];
+    let is_at = |position: usize, test: fn(&Node) -> bool| row.get(position).is_some_and(test);
+    match &row.get(start)?.kind {
+        Kind::Letter(_) | Kind::Word(_) => run(row, start),
+        // SymPy's dummy variables start with an underscore.
+        Kind::Sign('_')
+            if !is_at(start.wrapping_sub(1), Node::ends_operand)
+                && is_at(start + 1, |next| matches!(next.kind, Kind::Letter(_))) =>
+        {
+            run(row, start + 1).map(|name| Spelling { stem: format!("_{}", name.stem), cuts: Vec::new(), ..name })
+        }
+        Kind::Accent(accent, inside) => {
+            let mut name = whole(inside)?;
+            match accent.strip_suffix("ot") {
+                Some(dots) => name.dots += dots.len(),
+                None => name.stem = format!("{}_{accent}", name.stem),
             }
-            Kind::Open(Bracket::Group) if self.is(self.after(start), &Kind::Sign('_')) => {
-                self.with_subscript(self.whole_argument(start, limit)?, limit)
-            }
-            _ => None,
+            with_subscript(row, Spelling { is_accented: true, end: start + 1, ..name })
         }
-    }
-
-    /// The name that fills the TeX argument at `start`.
-    fn whole_argument(&self, start: usize, limit: usize) -> Option<Spelling> {
-        let end = Some(self.after_argument(start)).filter(|end| *end <= limit)?;
-        let (mut first, mut last) = (start, end);
-        while self.is(first, &Kind::Open(Bracket::Group)) && self.after(first) == last {
-            (first, last) = (first + 1, last - 1);
+        Kind::Fence(Bracket::Group, inside) if is_at(start + 1, |next| next.is_sign('_')) => {
+            with_subscript(row, Spelling { end: start + 1, ..whole(inside)? })
         }
-        let name = self.spell(first, last).filter(|name| name.end == last)?;
-        Some(Spelling { cuts: Vec::new(), end, ..name })
-    }
-
-    fn with_subscript(&self, mut name: Spelling, limit: usize) -> Option<Spelling> {
-        if name.end < limit && self.is(name.end, &Kind::Sign('_')) {
-            let end = Some(self.after_argument(name.end + 1)).filter(|end| *end <= limit)?;
-            name.subscript = format!("{}_{}", name.subscript, self.flatten(name.end + 1, end)?);
-            name.end = end;
-        }
-        Some(name)
-    }
-
-    fn run(&self, start: usize, limit: usize) -> Option<Spelling> {
-        let mut name = Spelling { end: start, ..Spelling::default() };
-        while name.end < limit {
-            let (at, token) = (name.end, &self.all[name.end]);
-            let before = (at > start).then(|| &self.all[at - 1].kind);
-            let starts_part = matches!(before, None | Some(Kind::Sign('_')));
-            let follows = token.gap == Gap::None;
-            match &token.kind {
-                Kind::Word(word) if starts_part => name.tail().push_str(word),
-                Kind::Letter(character) | Kind::Digit(character) if starts_part => name.tail().push(*character),
-                Kind::Letter(letter) if follows && !matches!(before, Some(Kind::Word(_))) => {
-                    name.cuts.push((name.stem.len() + name.subscript.len(), at));
-                    name.tail().push(*letter);
-                }
-                Kind::Digit(digit) if follows && !matches!(before, Some(Kind::Word(word)) if is_function(word)) => {
-                    name.tail().push(*digit);
-                }
-                Kind::Sign('_') => match self.kind(at + 1) {
-                    Some(Kind::Open(Bracket::Group) | Kind::Accent(_)) => return self.with_subscript(name, limit),
-                    _ => name.subscript.push('_'),
-                },
-                Kind::Open(Bracket::Square) if name.stem == "Subscript" && self.after(at) <= limit => {
-                    let stem = self.flatten(at + 1, self.partners[at])?;
-                    return Some(Spelling { stem, end: self.after(at), ..Spelling::default() });
-                }
-                _ => break,
-            }
-            name.end += 1;
-        }
-        Some(name)
-    }
-
-    /// The names and digits of a subscript as one text, with an underscore for each comma.
-    fn flatten(&self, mut position: usize, end: usize) -> Option<String> {
-        let mut text = String::new();
-        while position < end {
-            match self.kind(position)? {
-                Kind::Digit(digit) => text.push(*digit),
-                Kind::Sign(',') => text.push('_'),
-                Kind::Open(Bracket::Group) | Kind::Close(Bracket::Group) => {}
-                _ => {
-                    let part = self.spell(position, end)?;
-                    text += &part.text();
-                    position = part.end - 1;
-                }
-            }
-            position += 1;
-        }
-        Some(text)
+        _ => None,
     }
 }
 
-fn is_function(word: &str) -> bool {
-    alphabet::elementary(word).is_some() || alphabet::is_unsupported(word)
+/// The name that fills the row.
+pub fn whole(row: &[Node]) -> Option<Spelling> {
+    match row {
+        [only] if let Some(inside) = only.inside(Bracket::Group) => whole(inside),
+        _ => spell(row, 0).filter(|name| name.end == row.len()).map(|name| Spelling { cuts: Vec::new(), ..name }),
+    }
+}
+
+fn with_subscript(row: &[Node], mut name: Spelling) -> Option<Spelling> {
+    if row.get(name.end).is_some_and(|next| next.is_sign('_')) {
+        name.subscript = format!("{}_{}", name.subscript, flatten(row.get(name.end + 1)?.argument())?);
+        name.end += 2;
+    }
+    Some(name)
+}
+
+fn run(row: &[Node], start: usize) -> Option<Spelling> {
+    let mut name = Spelling { end: start, ..Spelling::default() };
+    while let Some(node) = row.get(name.end) {
+        let at = name.end;
+        let before = (at > start).then(|| &row[at - 1].kind);
+        let starts_part = matches!(before, None | Some(Kind::Sign('_')));
+        let follows = node.gap == Gap::None;
+        match &node.kind {
+            Kind::Word(word) if starts_part => name.tail().push_str(word),
+            Kind::Letter(character) | Kind::Digit(character) if starts_part => name.tail().push(*character),
+            Kind::Letter(letter) if follows && !matches!(before, Some(Kind::Word(_))) => {
+                name.cuts.push((name.stem.len() + name.subscript.len(), at));
+                name.tail().push(*letter);
+            }
+            Kind::Digit(digit) if follows && !matches!(before, Some(Kind::Word(word)) if functions::is_known(word)) => {
+                name.tail().push(*digit);
+            }
+            // The subscript of `\log_b` is no part of a name.
+            Kind::Sign('_') if matches!(before, Some(Kind::Word(word)) if &**word == "log") => break,
+            Kind::Sign('_') => match row.get(at + 1) {
+                Some(next) if !next.rows().is_empty() || label(next).is_some() => return with_subscript(row, name),
+                _ => name.subscript.push('_'),
+            },
+            Kind::Fence(Bracket::Square, inside) if name.stem == "Subscript" => {
+                return Some(Spelling { stem: flatten(inside)?, end: at + 1, ..Spelling::default() });
+            }
+            _ => break,
+        }
+        name.end += 1;
+    }
+    Some(name)
+}
+
+fn label(node: &Node) -> Option<&'static str> {
+    let is_written = |sign: &str| match sign.strip_prefix('\\') {
+        Some(command) => node.is_command(command),
+        None => node.is_one_of(sign),
+    };
+    alphabet::LABELS.into_iter().find(|(sign, _)| is_written(sign)).map(|(_, word)| word)
+}
+
+/// The names and digits of a subscript as one text, with an underscore for each comma.
+fn flatten(row: &[Node]) -> Option<String> {
+    let (mut text, mut position) = (String::new(), 0);
+    while let Some(node) = row.get(position).filter(|_| row.len() <= NAME_LENGTH) {
+        match &node.kind {
+            _ if position + 1 == row.len()
+                && let Some(word) = label(node) =>
+            {
+                text += word
+            }
+            Kind::Digit(digit) => text.push(*digit),
+            Kind::Sign(',') => text.push('_'),
+            Kind::Text(words) if words.chars().all(|c| c.is_ascii_alphanumeric() || c == ' ') => {
+                text += &words.replace(' ', "");
+            }
+            Kind::Fence(Bracket::Group, inside) => text += &flatten(inside)?,
+            _ => {
+                let part = spell(row, position)?;
+                text += &part.text();
+                position = part.end - 1;
+            }
+        }
+        position += 1;
+    }
+    (position == row.len()).then_some(text)
 }
 
 /// The ways, two at most, to cut a text at some of these offsets into parts that pass the test. Each way is

@@ -34,21 +34,36 @@ pub fn contains(formula: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
 
 /// The formula with each name replaced by its value, if it has one.
 pub fn replace(formula: &Expr, value: &impl Fn(&str) -> Option<Expr>) -> Expr {
-    let one = |part: &Expr| Box::new(replace(part, value));
-    let all = |parts: &[Expr]| parts.iter().map(|part| replace(part, value)).collect();
     match formula {
         Expr::Name(name) => value(name).unwrap_or_else(|| formula.clone()),
-        Expr::Number(_) | Expr::All | Expr::Text(_) => formula.clone(),
+        _ => map_parts(formula, &mut |part| replace(part, value)),
+    }
+}
+
+/// The formula with each of its children changed.
+pub fn map_parts(formula: &Expr, change: &mut dyn FnMut(&Expr) -> Expr) -> Expr {
+    let mut one = |part: &Expr| Box::new(change(part));
+    match formula {
+        Expr::Name(_) | Expr::Number(_) | Expr::All | Expr::Text(_) => formula.clone(),
         Expr::Negate(a) => Expr::Negate(one(a)),
-        Expr::Sum(terms) => Expr::Sum(all(terms)),
-        Expr::Product(factors) => Expr::Product(all(factors)),
+        Expr::Sum(terms) => Expr::Sum(terms.iter().map(change).collect()),
+        Expr::Product(factors) => Expr::Product(factors.iter().map(change).collect()),
         Expr::Quotient(a, b) => Expr::Quotient(one(a), one(b)),
         Expr::Power(a, b) => Expr::Power(one(a), one(b)),
-        Expr::Call(name, arguments) => Expr::Call(name.clone(), all(arguments)),
-        Expr::Index(base, indices) => Expr::Index(one(base), all(indices)),
-        Expr::Array(items) => Expr::Array(all(items)),
+        Expr::Call(name, arguments) => Expr::Call(name.clone(), arguments.iter().map(change).collect()),
+        Expr::Index(base, indices) => Expr::Index(one(base), indices.iter().map(change).collect()),
+        Expr::Array(items) => Expr::Array(items.iter().map(change).collect()),
         Expr::Relation(relation, a, b) => Expr::Relation(*relation, one(a), one(b)),
         Expr::Range(a, b) => Expr::Range(one(a), one(b)),
         Expr::In(name, range) => Expr::In(name.clone(), one(range)),
+    }
+}
+
+/// The value of a small number, with its sign.
+pub fn integer(formula: &Expr) -> Option<i64> {
+    match formula {
+        Expr::Number(size) => i32::try_from(size).ok().map(i64::from),
+        Expr::Negate(size) => integer(size).map(|size| -size),
+        _ => None,
     }
 }

@@ -1,18 +1,17 @@
-//! Lists, relations, sums, products, powers and numbers.
+//! Lists, relations, sums, products and powers.
 
 use anholon_statement::expr::Expr;
-use anholon_statement::limits::NUMBER_BITS;
 use anholon_statement::parse::gather;
-use num_bigint::BigUint;
-use num_integer::Integer;
 
-use super::{Reader, negate, power, quotient, times};
+use super::name::Sense;
+use super::vector::Factor;
+use super::{Reader, indexed, negate, power, quotient, times};
 use crate::syntax::diagnostic::Result;
-use crate::syntax::token::{Bracket, Gap, Kind, Style};
-
-const DIGITS: usize = NUMBER_BITS as usize / 4;
+use crate::syntax::surface::{Bracket, Gap, Kind, Style};
+use crate::syntax::tree;
 
 impl Reader<'_> {
+    /// Items between commas, as a call or a slot has them: an index may occur once in each of two.
     pub(super) fn list(&mut self) -> Result<Vec<Expr>> {
         let mut items = Vec::new();
         while self.peek().is_some() && (items.is_empty() || self.eat_sign(',')) {
@@ -21,15 +20,18 @@ impl Reader<'_> {
         Ok(items)
     }
 
-    /// A chain gives the array of its links.
     pub(super) fn relation(&mut self) -> Result<Expr> {
-        let mut left = self.range()?;
-        let mut links = Vec::new();
+        self.chain(Self::range)
+    }
+
+    /// A chain gives the array of its links.
+    pub(super) fn chain(&mut self, mut side: impl FnMut(&mut Self) -> Result<Expr>) -> Result<Expr> {
+        let (mut left, mut links) = (side(self)?, Vec::new());
         while let Some(Kind::Relation(relation)) = self.peek() {
-            self.position += 1;
-            let right = self.range()?;
+            self.at.position += 1;
+            let right = side(self)?;
             // Each link copies the side that it shares with the next, so chains must not nest.
-            if !links.is_empty() && crate::syntax::tree::contains(&left, &|part| matches!(part, Expr::Relation(..))) {
+            if !links.is_empty() && tree::contains(&left, &|part| matches!(part, Expr::Relation(..))) {
                 return Err(self.error_here("a chain of relations cannot contain another relation"));
             }
             links.push(Expr::relation(*relation, std::mem::replace(&mut left, right.clone()), right));
@@ -42,58 +44,70 @@ impl Reader<'_> {
             return Ok(Expr::All);
         }
         let first = self.sum()?;
-        Ok(if self.eat(&Kind::Dots) { Expr::Range(Box::new(first), Box::new(self.sum()?)) } else { first })
+        if !matches!(self.peek(), Some(Kind::Dots)) {
+            return Ok(first);
+        }
+        self.at.position += 1;
+        Ok(Expr::Range(Box::new(first), Box::new(self.sum()?)))
     }
 
     pub(super) fn sum(&mut self) -> Result<Expr> {
-        let start = self.position;
+        let (start, outer) = (self.at.position, self.free.len());
         let (mut terms, mut forms) = (Vec::new(), 0);
-        while terms.is_empty() || self.at_sign('+') || self.at_sign('-') {
+        while terms.is_empty() || self.at_one_of("+-") {
             let (is_negative, differentials) = (self.signs()?, self.differentials);
             let term = self.product()?;
             terms.push(if is_negative { negate(term) } else { term });
             forms += usize::from(self.differentials > differentials);
+            self.count_once(outer);
         }
-        if forms != 0 && forms != terms.len() && !self.scope.is_constraint {
+        if forms != 0 && forms != terms.len() && !self.scope.is_constraint && !self.holds_differentials(&terms) {
             return Err(self
                 .error(start, "some of these terms have a differential and some have none")
                 .with_hint("if `d` is a parameter, declare it under [symbols]"));
         }
-        Ok(self.noted(start, gather(terms, Expr::Sum)))
+        let sum = self.evaluated(start, terms)?;
+        Ok(self.noted(start, sum))
     }
 
     /// Takes the signs before a term, and says whether they negate it.
     fn signs(&mut self) -> Result<bool> {
-        let (start, mut minuses) = (self.position, 0);
-        while self.at_sign('+') || self.at_sign('-') {
+        let (start, mut minuses) = (self.at.position, 0);
+        while self.at_one_of("+-") {
             minuses += usize::from(self.at_sign('-'));
-            self.position += 1;
+            self.at.position += 1;
         }
         // Some journals repeat the operator after a line break.
-        if minuses > 1 && self.tokens.style != Style::Plain {
+        if minuses > 1 && self.style != Style::Plain {
             return Err(self.ambiguous(start, "-", "+"));
         }
         Ok(minuses % 2 == 1)
     }
 
     pub(super) fn product(&mut self) -> Result<Expr> {
-        let (start, depth) = (self.position, self.depth);
-        let mut factors = vec![self.factor()?];
+        let (start, depth, outer) = (self.at.position, self.depth, self.free.len());
+        let mut factors = vec![Factor { sign: '*', value: self.factor()? }];
         loop {
-            if self.eat_sign('*') {
-                factors.push(self.signed_factor()?);
+            let last = &factors[factors.len() - 1].value;
+            let (sign, value) = if let Some(sign) = self.product_sign(last) {
+                self.at.position += 1;
+                (sign, self.signed_factor()?)
             } else if self.eat_sign('/') {
                 self.descend()?;
-                let divided = self.divide(start, gather(factors, Expr::Product))?;
-                factors = vec![self.noted(start, divided)];
+                let above = self.multiplied(start, std::mem::take(&mut factors))?;
+                let divided = self.divide(start, above)?;
+                ('*', self.noted(start, divided))
             } else if self.at_command("otimes") {
-                factors.push(self.tensor_square(factors.last())?);
+                ('*', self.tensor_square(last)?)
             } else if self.starts_operand() {
-                factors.push(self.juxtaposed(start, &factors[factors.len() - 1])?);
+                ('*', self.juxtaposed(start, last)?)
             } else {
                 self.depth = depth;
-                return Ok(self.noted(start, gather(factors, Expr::Product)));
-            }
+                let product = self.multiplied(start, factors)?;
+                let product = self.contracted(start, outer, product)?;
+                return Ok(self.noted(start, product));
+            };
+            factors.push(Factor { sign, value });
         }
     }
 
@@ -107,24 +121,13 @@ impl Reader<'_> {
         Ok(quotient(above, below))
     }
 
-    /// `dx ⊗ dx` is the square of a velocity. `dx ⊗ dy` is no product of velocities, since it is not symmetric.
-    fn tensor_square(&mut self, left: Option<&Expr>) -> Result<Expr> {
-        let (start, differentials) = (self.position, self.differentials);
-        self.position += 1;
-        let right = self.factor()?;
-        match left == Some(&right) && self.differentials > differentials {
-            true => Ok(right),
-            false => Err(self.error(start, "a tensor product is read only between a differential and itself")),
-        }
-    }
-
     pub(super) fn starts_operand(&self) -> bool {
         match self.peek() {
-            Some(Kind::Bar) => !self.bars.is_open,
-            Some(Kind::Command(name)) => !matches!(&**name, "over" | "otimes" | "in"),
-            Some(Kind::Letter(_) | Kind::Digit(_) | Kind::Word(_) | Kind::Accent(_) | Kind::Open(_)) => true,
-            Some(Kind::Fraction | Kind::Root | Kind::Radical | Kind::Partial) => true,
-            _ => false,
+            Some(Kind::Sign(sign @ ('|' | '‖'))) => self.at.bars.open != Some(*sign) && !self.at_evaluation_bar(),
+            Some(Kind::Sign(sign)) => matches!(sign, '∂' | '√'),
+            Some(Kind::Command(name)) => !matches!(&**name, "otimes" | "in"),
+            None | Some(Kind::Relation(_) | Kind::Dots | Kind::Placeholder(_)) => false,
+            Some(_) => true,
         }
     }
 
@@ -133,49 +136,55 @@ impl Reader<'_> {
     }
 
     pub(super) fn factor(&mut self) -> Result<Expr> {
-        let start = self.position;
+        let (start, outer) = (self.at.position, self.free.len());
         let base = self.operand()?;
-        let raised = self.raised(start, base)?;
+        let raised = if self.at_sign('^') { self.raised(start, outer, base)? } else { base };
         Ok(self.noted(start, raised))
     }
 
-    fn raised(&mut self, start: usize, base: Expr) -> Result<Expr> {
-        if !self.eat_sign('^') {
-            return Ok(base);
+    fn raised(&mut self, start: usize, outer: usize, base: Expr) -> Result<Expr> {
+        self.at.position += 1;
+        if let Some(transposed) = self.transposed(start, &base)? {
+            return Ok(transposed);
         }
-        let first = self.position;
+        let is_bracketed =
+            matches!(self.ahead(Bracket::Group), Some([first, ..]) if first.inside(Bracket::Round).is_some());
+        let has_free_index = self.free.len() > outer;
         let exponent = self.exponent(start, &base)?;
-        let is_bracketed = self.tokens.is(first, &Kind::Open(Bracket::Group))
-            && self.tokens.is(first + 1, &Kind::Open(Bracket::Round));
         if is_bracketed && matches!((&base, &exponent), (Expr::Name(_), Expr::Number(_))) {
             return Err(self
                 .error(start, "a bracketed superscript may be a power, a derivative or a label")
                 .with_hint("write the power without brackets, or use `diff`"));
-        }
-        if self.eat_sign('^') {
+        } else if self.eat_sign('^') {
             let second = self.exponent(start, &base)?;
             let stacked = power(base.clone(), power(exponent.clone(), second.clone()));
             return Err(self.ambiguous(start, stacked, power(power(base, exponent), second)));
+        } else if has_free_index && self.scope.names.has_summation && exponent == Expr::integer(2) {
+            let square = power(base, exponent);
+            return Err(self
+                .ambiguous(start, &square, format!("sum({}, {square})", self.free[outer..].join(", ")))
+                .with_hint("write the factor twice, or use `\\sum`; without a sum, bind the index with `table`"));
+        } else if self.at.resolved.get(&start).is_some_and(|name| name.sense == Sense::Euler) {
+            return Ok(Expr::call("exp", [exponent]));
         }
-        self.power_of_function(start, base, exponent)
+        self.power_of_array(start, base, exponent)
     }
 
     /// What follows a `^`. TeX takes one character and plain syntax a whole word, so they must agree.
     pub(super) fn exponent(&mut self, start: usize, base: &Expr) -> Result<Expr> {
         if self.at_open(Bracket::Group) {
-            return self.inside(Self::group_contents);
+            return self.inside(Self::sum);
         }
         let is_negative = self.signs()?;
-        let first = self.position;
-        let is_number = matches!(self.peek(), Some(Kind::Digit(_)));
+        let (first, is_number) = (self.at.position, self.at_digit());
         let size = self.operand()?;
-        if is_number && self.is_latex() && self.position > first + 1 {
-            let (head, tail) = (self.written(first, first + 1), self.written(first + 1, self.position));
+        if is_number && self.is_latex() && self.at.position > first + 1 {
+            let (head, tail) = (self.written(first, first + 1), self.written(first + 1, self.at.position));
             return Err(self.ambiguous(start, format!("{base}^{head}{tail}"), format!("{base}^{head}*{tail}")));
         }
         let exponent = if is_negative { negate(size) } else { size };
-        let runs_on = matches!(self.peek(), Some(Kind::Letter(_))) && matches!(self.previous(), Some(Kind::Letter(_)));
-        if self.gap() == Gap::None && (runs_on || is_negative && matches!(self.peek(), Some(Kind::Letter(_)))) {
+        let follows_letter = self.previous().is_some_and(|last| matches!(last.kind, Kind::Letter(_)));
+        if self.gap() == Gap::None && matches!(self.peek(), Some(Kind::Letter(_))) && (follows_letter || is_negative) {
             let next = self.operand()?;
             let above = power(base.clone(), times(exponent.clone(), next.clone()));
             return Err(self.ambiguous(start, above, times(power(base.clone(), exponent), next)));
@@ -185,127 +194,60 @@ impl Reader<'_> {
 
     /// An operand with its indices.
     pub(super) fn operand(&mut self) -> Result<Expr> {
-        let (start, depth) = (self.position, self.depth);
+        let (start, depth) = (self.at.position, self.depth);
         self.descend()?;
         let mut operand = self.atom()?;
         while self.at_indices(&operand) {
             self.descend()?;
-            operand = Expr::Index(Box::new(self.noted(start, operand)), self.inside(Self::list)?);
+            let array = tree::bound_name(&operand).filter(|name| !self.is_bound(name)).map(String::from);
+            operand = indexed(self.noted(start, operand), self.inside(Self::list)?);
+            if let Some(array) = array.filter(|array| self.scope.names.arrays.contains_key(array)) {
+                operand = self.at_its_arguments(start, &array, operand)?;
+            }
         }
         self.depth = depth;
         Ok(self.noted(start, operand))
     }
 
     fn atom(&mut self) -> Result<Expr> {
-        if let Some(name) = self.resolve()? {
+        if let Some(derivative) = self.maple_derivative()? {
+            return Ok(derivative);
+        } else if let Some(derivative) = self.slashed_derivative()? {
+            return Ok(derivative);
+        } else if let Some(name) = self.resolve()? {
             return self.named(name);
         }
+        let position = self.at.position;
         match self.peek() {
             Some(Kind::Digit(_)) => self.number(),
-            Some(Kind::Sign('.')) if matches!(self.kind_at(self.position + 1), Some(Kind::Digit(_))) => self.number(),
-            Some(Kind::Open(bracket)) => self.bracketed(*bracket),
-            Some(Kind::Bar) => self.between_bars(),
-            Some(Kind::Fraction) => self.fraction(),
-            Some(Kind::Root) => self.root(),
-            Some(Kind::Radical) => {
-                self.position += 1;
-                self.elementary("sqrt", self.position - 1)
+            Some(Kind::Sign('.')) if self.is(position + 1, |next| next.is_digit()) => self.number(),
+            Some(Kind::Fence(bracket, inside)) => self.bracketed(*bracket, inside),
+            Some(Kind::Grid(rows)) => self.matrix(rows),
+            Some(Kind::Sign(bar @ ('|' | '‖'))) => self.between_bars(*bar),
+            Some(Kind::Fraction(above, below)) => match self.leibniz(above, below)? {
+                Some(derivative) => Ok(derivative),
+                None => Ok(quotient(self.within(above, Self::sum)?, self.inside(Self::sum)?)),
+            },
+            Some(Kind::Root(degree, _)) => {
+                let degree = degree.as_ref().map(|degree| self.within(degree, Self::sum)).transpose()?;
+                let radicand = self.inside(Self::sum)?;
+                Ok(match degree {
+                    Some(degree) => power(radicand, quotient(Expr::integer(1), degree)),
+                    None => Expr::call("sqrt", [radicand]),
+                })
             }
-            Some(Kind::Partial) => self.partial(),
-            Some(Kind::Accent(_)) => Err(self.error_here("an accent goes on one name")),
+            Some(Kind::Sign('√')) => {
+                self.at.position += 1;
+                self.elementary("sqrt", position)
+            }
+            Some(Kind::Sign('∂')) => self.partial(),
+            Some(Kind::Sign('\'')) if self.at_quoted_function() => {
+                self.at.position += 1;
+                self.atom()
+            }
+            Some(Kind::Accent(..)) => Err(self.error_here("an accent goes on one name")),
             _ if self.at_command("sum") => self.big_sum(),
             _ => Err(self.unexpected()),
         }
-    }
-
-    fn fraction(&mut self) -> Result<Expr> {
-        if let Some(derivative) = self.leibniz()? {
-            return Ok(derivative);
-        }
-        self.position += 1;
-        Ok(quotient(self.argument(Self::group_contents)?, self.argument(Self::group_contents)?))
-    }
-
-    /// A sum, or `a \over b`.
-    pub(super) fn group_contents(&mut self) -> Result<Expr> {
-        let above = self.sum()?;
-        Ok(if self.eat(&Kind::Command("over".into())) { quotient(above, self.sum()?) } else { above })
-    }
-
-    fn root(&mut self) -> Result<Expr> {
-        self.position += 1;
-        let degree = if self.at_open(Bracket::Square) { Some(self.inside(Self::sum)?) } else { None };
-        let radicand = match self.at_open(Bracket::Round) {
-            true => self.inside(Self::sum)?,
-            false => self.argument(Self::group_contents)?,
-        };
-        Ok(match degree {
-            Some(degree) => power(radicand, quotient(Expr::integer(1), degree)),
-            None => Expr::call("sqrt", [radicand]),
-        })
-    }
-
-    /// The digits that follow one another from here.
-    pub(super) fn digits(&mut self) -> String {
-        let mut digits = String::new();
-        while let Some(Kind::Digit(digit)) = self.peek().filter(|_| digits.is_empty() || self.gap() == Gap::None) {
-            digits.push(*digit);
-            self.position += 1;
-        }
-        digits
-    }
-
-    /// An integer or a decimal, read exactly.
-    pub(super) fn number(&mut self) -> Result<Expr> {
-        let start = self.position;
-        let (mut digits, mut places) = (self.digits(), 0);
-        if (digits.is_empty() || self.gap() == Gap::None) && self.eat_sign('.') {
-            let decimals = if self.gap() == Gap::None { self.digits() } else { String::new() };
-            if decimals.is_empty() && self.starts_operand() {
-                return Err(self.error(start, "this point is followed by no digit"));
-            }
-            places = decimals.len() as i64;
-            digits += &decimals;
-        }
-        let scale = self.decimal_exponent(start)?.saturating_sub(places);
-        let size = usize::try_from(scale.unsigned_abs()).unwrap_or(usize::MAX);
-        let number = (digits.len().saturating_add(size) <= DIGITS).then(|| digits.parse::<BigUint>().ok()).flatten();
-        let number =
-            number.ok_or_else(|| self.error(start, format!("past the limit of {DIGITS} digits in a number")))?;
-        let ten_power = BigUint::from(10u8).pow(size as u32);
-        if scale >= 0 {
-            return Ok(Expr::Number(number * ten_power));
-        }
-        let common = number.gcd(&ten_power);
-        let (above, below) = (Expr::Number(number / &common), Expr::Number(ten_power / common));
-        Ok(if below == Expr::integer(1) { above } else { quotient(above, below) })
-    }
-
-    /// The power of ten in `1.5e-3`, or 0.
-    fn decimal_exponent(&mut self, start: usize) -> Result<i64> {
-        let (Some(Kind::Letter(letter @ ('e' | 'E'))), mark) = (self.peek(), self.position) else { return Ok(0) };
-        let first = mark + 1 + usize::from(matches!(self.kind_at(mark + 1), Some(Kind::Sign('+' | '-'))));
-        if !matches!(self.kind_at(first), Some(Kind::Digit(_)))
-            || self.tokens.all[mark..=first].iter().any(|token| token.gap != Gap::None)
-        {
-            return Ok(0);
-        }
-        let is_name = self.is_latex() || self.is_declared(&letter.to_string());
-        let name = self.tokens.spell(mark, self.limit).filter(|name| name.end > mark + 1);
-        if is_name && self.is_latex() || name.is_some_and(|name| self.is_declared(&name.text())) {
-            return Ok(0);
-        }
-        self.position = first;
-        let size = self.digits();
-        let sign = if self.tokens.is(mark + 1, &Kind::Sign('-')) { "-" } else { "+" };
-        if is_name {
-            let number = self.written(start, mark);
-            return Err(self.ambiguous(
-                start,
-                format!("{number}*10^({sign}{size})"),
-                format!("{number}*{letter} {sign} {size}"),
-            ));
-        }
-        Ok(format!("{sign}{size}").parse().unwrap_or(i64::MAX))
     }
 }

@@ -1,12 +1,12 @@
-//! Declarations: a bare name, or the left side of a definition.
+//! Names that are being declared, and the left sides of definitions.
 
 use anholon_statement::expr::Expr;
 
 use super::{Reader, Scope, normal_form};
 use crate::syntax::diagnostic::{Diagnostic, Result};
 use crate::syntax::names::Meaning;
-use crate::syntax::token::{Bracket, Kind};
-use crate::syntax::{lexer, tree};
+use crate::syntax::surface::{self, Bracket};
+use crate::syntax::tree;
 
 /// `name(parameters)[indices]`, with both lists optional.
 #[derive(Clone, Debug)]
@@ -35,11 +35,13 @@ impl Head {
 
 impl Scope<'_> {
     fn whole<T>(&self, text: &str, read: impl FnOnce(&mut Reader) -> Result<T>) -> Result<T> {
-        let tokens = lexer::tokens(text, self.names)?;
-        if tokens.all.is_empty() {
+        let surface = surface::parse(text, self.names)?;
+        if surface.row.is_empty() {
             return Err(Diagnostic::new(0..text.len(), "expected a name"));
         }
-        Reader::new(*self, text, &tokens).between(0, tokens.all.len(), read)
+        let mut reader = Reader::new(*self, text, &surface);
+        let value = read(&mut reader)?;
+        if reader.peek().is_some() { Err(reader.unexpected()) } else { Ok(value) }
     }
 
     /// The ASCII spelling of a name that is being declared.
@@ -59,11 +61,9 @@ impl Scope<'_> {
     pub fn declaration(&self, head: &str) -> Result<(String, Meaning)> {
         self.whole(head, |reader| {
             let name = reader.new_name()?;
-            let meaning = match reader.peek() {
-                Some(Kind::Open(Bracket::Round)) => Meaning::Callable,
-                next => Meaning::Value { indexed: next.is_some() },
-            };
-            reader.position = reader.limit;
+            let indexed = reader.peek().is_some();
+            let meaning = if reader.at_open(Bracket::Round) { Meaning::Callable } else { Meaning::Value { indexed } };
+            reader.at.position = reader.at.row.len();
             Ok((name, meaning))
         })
     }
@@ -72,7 +72,12 @@ impl Scope<'_> {
         self.whole(text, |reader| {
             let name = reader.new_name()?;
             let parameters = reader.binders(Bracket::Round)?;
-            let head = Head { name, parameters: reader.bound.clone(), indices: reader.binders(Bracket::Square)? };
+            let mut head = Head { name, parameters: reader.bound.clone(), indices: Vec::new() };
+            for index in reader.binders(Bracket::Square)? {
+                let earlier: Vec<String> = head.bound().split_off(head.parameters.len());
+                let renumbered = |range: &Expr| crate::syntax::numbering::to_statement(range, self.names, &earlier);
+                head.indices.push(tree::map_parts(&reader.with_range(index), &mut |range| renumbered(range)));
+            }
             let repeated = reader.bound.iter().enumerate().find(|(place, name)| reader.bound[..*place].contains(name));
             if let Some((_, name)) = repeated {
                 return Err(reader.error(0, format!("`{name}` is listed twice")));
@@ -80,6 +85,17 @@ impl Scope<'_> {
                 return Err(reader.error(0, "only an index, in square brackets, has a range"));
             }
             normal_form(&head.formula(), 0..text.len()).map(|_| head)
+        })
+    }
+
+    /// `g[2,n](q)`: a name, the sizes of its axes, and the rest of the text. Both of the last may be empty.
+    pub fn sized<'t>(&self, text: &'t str) -> Result<(String, Vec<Expr>, &'t str)> {
+        self.whole(text, |reader| {
+            let name = reader.new_name()?;
+            let sizes = if reader.at_open(Bracket::Square) { reader.inside(Reader::list)? } else { Vec::new() };
+            let rest = reader.next().and_then(|next| text.get(next.span.start..)).unwrap_or_default();
+            reader.at.position = reader.at.row.len();
+            Ok((name, sizes, rest))
         })
     }
 }
@@ -92,7 +108,7 @@ impl Reader<'_> {
         self.inside(|reader| {
             let mut binders = Vec::new();
             while binders.is_empty() || reader.eat_sign(',') {
-                if matches!(reader.peek(), Some(Kind::Digit(_))) {
+                if reader.at_digit() {
                     return Err(reader
                         .error_here("expected a name")
                         .with_hint("a definition gives all its components at once"));

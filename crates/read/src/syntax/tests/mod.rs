@@ -1,6 +1,8 @@
 //! Tables of texts and their readings, and the laws that tie the reader to the two printers.
 
 mod laws;
+mod pictures;
+mod programs;
 mod readings;
 mod refusals;
 
@@ -38,6 +40,11 @@ fn names() -> Names {
         names.notation.push(pattern);
     }
     names
+}
+
+/// A text's formula, or its refusal.
+fn reads(table: &str) {
+    check(table, |scope, text| scope.read(text).map_or_else(|error| error.message, |formula| formula.to_string()));
 }
 
 /// Checks each row of a table, `text ⟹ outcome`, and reports all that differ.

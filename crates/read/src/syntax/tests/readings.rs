@@ -1,9 +1,5 @@
-use super::{check, names};
+use super::{check, names, reads};
 use crate::syntax::{Scope, latex};
-
-fn reads(table: &str) {
-    check(table, |scope, text| scope.read(text).map_or_else(|error| error.message, |formula| formula.to_string()));
-}
 
 #[test]
 fn plain_syntax() {
