@@ -17,7 +17,8 @@ impl<'a> Session<'a> {
         let (mut inner, mut values, mut is_clear) = (env.clone(), Vec::new(), true);
         for name in variables.filter_map(|own| binder_name(own).ok()).filter(is_bound).collect::<BTreeSet<_>>() {
             let value = self.consult(&Expr::name(name), env)?;
-            let fresh = self.ring.intern(Generator::Symbol(format!("{name}#{}", self.depth)))?;
+            // No user can name it, and a proof's hints can.
+            let fresh = self.ring.intern(Generator::Symbol(format!("_{name}_{}", self.depth)))?;
             let mut trial = inner.clone();
             trial.locals.push((name, Local::Argument(Rc::new(fresh.into()))));
             let Some(body) = attempt(self.evaluate(f, &trial))? else { continue };
@@ -43,7 +44,10 @@ impl<'a> Session<'a> {
             return operator(self, env);
         }
         let mut map = Substitution::of(values);
+        let outer = std::mem::take(&mut self.implicit);
         let late = operator(self, &inner)?.map(|item| self.ring.substitute(item, &mut map))?;
+        self.implicit = self.ring.substitute_conditions(&self.implicit, &mut map)?;
+        self.implicit.add(&outer);
         if !is_clear && let Some(early) = attempt(operator(self, env))? {
             let gap = self.add(vec![early, late.map(|item| Ok(item.negated()))?])?;
             let agree = gap.items.iter().all(Scalar::is_zero);
