@@ -33,9 +33,12 @@ pub struct States {
     pub charts: Vec<Vec<(Symbol, Id)>>,
 }
 
+/// Those that only give names come first.
 fn spaces() -> impl Iterator<Item = (&'static str, &'static Space)> {
     let space = |name| if let Kind::Space(space) = definition(name)?.kind() { Some((name, space)) } else { None };
-    BUILT_IN.spaces().iter().copied().filter_map(space)
+    let mut all: Vec<_> = BUILT_IN.spaces().iter().copied().filter_map(space).collect();
+    all.sort_by_key(|own| own.1.meanings.is_none());
+    all.into_iter()
 }
 
 impl<'a> World<'a> {
@@ -98,8 +101,8 @@ impl<'a> World<'a> {
         [space.own.as_ref(), space.solves.as_ref().map(|own| &own[0])].map(|list| self.symbols_of(list))
     }
 
-    fn chart(&mut self, space: &'a Space) -> Vec<(Symbol, Id)> {
-        let Some([symbols, values]) = &space.solves else { return Vec::new() };
+    fn chart(&mut self, solves: Option<[&'a Expr; 2]>) -> Vec<(Symbol, Id)> {
+        let Some([symbols, values]) = solves else { return Vec::new() };
         self.variables(symbols, &Scope::THEORY).into_iter().zip(self.evaluate(values, &Scope::THEORY).items).collect()
     }
 
@@ -108,7 +111,7 @@ impl<'a> World<'a> {
         for (name, space) in spaces().filter(|own| own.1.own.is_some()) {
             let [own, solved] = self.kinds(space);
             if (direction & own != 0 || self.held(&[f], own) != 0) && self.held(&[f], solved) != 0 {
-                let chart = self.chart(space);
+                let chart = self.chart(space.solves.as_ref().map(<[_; 2]>::each_ref));
                 f = self.graph.add(Node::At(f, chart));
                 self.needs.spaces.insert(name);
             }
@@ -123,10 +126,16 @@ impl<'a> World<'a> {
         for (name, space) in spaces() {
             let [own, solved] = self.kinds(space);
             let is_on = named.contains(name) || self.held(formulas, own) != 0;
-            if !is_on || space.own.is_some() && self.held(formulas, solved) == 0 {
+            let names = space.own.as_ref().zip(space.meanings.as_ref()).map(<[_; 2]>::from);
+            if !is_on || space.own.is_some() && self.held(formulas, if names.is_some() { own } else { solved }) == 0 {
                 continue;
             }
-            let (chart, tests) = (self.chart(space), std::mem::take(&mut self.needs.tests));
+            let chart = self.chart(names.or(space.solves.as_ref().map(<[_; 2]>::each_ref)));
+            let tests = std::mem::take(&mut self.needs.tests);
+            if let Some(matrix) = space.regular.as_ref().map(|own| self.evaluate(own, &Scope::THEORY)) {
+                let sides = [self.determinant(&matrix), self.graph.integer(0)];
+                self.require(Relation::NotEqual, sides);
+            }
             states.equations.extend(space.equations.iter().flat_map(|all| self.evaluate(all, &Scope::THEORY).items));
             let all = |world: &mut Self| {
                 world.needs.tests = tests;

@@ -146,6 +146,7 @@ impl<'a> World<'a> {
                 }
                 self.counted(restricted)
             }
+            ("slot_count", [array]) => self.graph.integer(array.axes.len() as i64).into(),
             ("fields", [same]) => same.clone(),
             ("join", all) => {
                 let items: Vec<_> = all.iter().flat_map(|array| array.items.clone()).collect();

@@ -94,7 +94,7 @@ fn agreement(world: &mut World, pairs: &[[Id; 2]], states: &States, point: &Valu
                 *body = world.graph.add(Node::Sum(vec![value, change]));
             }
             Some((_, body)) => *body = value,
-            None => symbols.push((world.symbols[name], value)),
+            None => symbols.push((world.graph.symbol(name), value)),
         }
     }
     let zero = world.graph.integer(0);
@@ -155,6 +155,10 @@ fn judge(world: &mut World, claim: &Value, entry: &Value, assumed: &Value) {
     }
 }
 
+fn found(hints: &Value) -> impl Iterator<Item = (&str, &Expr)> {
+    hints["found"].as_object().into_iter().flatten().map(|(key, witness)| (&key[..], formula(witness)))
+}
+
 /// The id of each claim that has a verdict, and whether MPFR agrees with it.
 pub fn opinions(certificate: &Value) -> Vec<(String, Result<(), Stop>)> {
     let (statement, mut all) = (&certificate["statement"], Vec::new());
@@ -164,10 +168,9 @@ pub fn opinions(certificate: &Value) -> Vec<(String, Result<(), Stop>)> {
         |a: &Value, b: &Value| claim(a)["variant"] == claim(b)["variant"] && b["setting"]["restart"] != true;
     for entries in items(&certificate["proof"]["verdicts"]).chunk_by(share_a_library) {
         let world = &mut world(statement, claim(&entries[0])["variant"].as_str().unwrap_or_default());
-        let hints = entries.iter().flat_map(|entry| ["shared", "own"].map(|key| &entry["setting"][key]));
-        let found = hints.filter_map(|hints| hints["found"].as_object()).flatten();
-        world.witnesses.given = found.map(|(key, witness)| (&key[..], formula(witness))).collect();
+        let shared: Vec<_> = entries.iter().flat_map(|entry| found(&entry["setting"]["shared"])).collect();
         for entry in entries {
+            world.witnesses.given = found(&entry["setting"]["own"]).chain(shared.iter().copied()).collect();
             let opinion = loop {
                 let work = AssertUnwindSafe(|| judge(world, claim(entry), entry, &statement["symbols"]["assume"]));
                 let crash = || Stop::Disagrees("the evaluator panicked".into());
