@@ -1,9 +1,12 @@
-//! Runs the forged certificates of forgeries.txt.
+//! Runs the forged certificates of forgeries.txt and forged-choices.txt.
 
 use std::collections::BTreeMap;
 
+use anholon::standalone::{on_large_stack, read};
+use anholon_logic::prelude::{Certificate, Ring, Session, World};
 use serde_json::{Value, json};
 
+use crate::forged::forge;
 use crate::replay;
 
 #[derive(Default)]
@@ -60,11 +63,14 @@ impl Forgery<'_> {
     /// The certificate in today's format, if the forgery is of a part that only that has. Each key of `witnesses`
     /// replaces the honest witnesses whose keys start with it.
     fn text(&self) -> String {
+        if self.parts.contains_key("forged") {
+            return on_large_stack(|| self.with_forged_witnesses());
+        }
         let old = self.certificate().to_string();
         if !["witnesses", "today", "today's claim", "today's entry"].iter().any(|key| self.parts.contains_key(key)) {
             return old;
         }
-        let mut new = serde_json::to_value(anholon::standalone::read(&old).unwrap()).unwrap();
+        let mut new = serde_json::to_value(read(&old).unwrap()).unwrap();
         for (kind, forged) in self.json("witnesses", json!({})).as_object().unwrap() {
             let found = new["proof"]["verdicts"][0]["setting"]["shared"]["found"].as_object_mut().expect(kind);
             let replaced = found.iter_mut().filter(|own| own.0.starts_with(kind)).map(|own| *own.1 = forged.clone());
@@ -72,6 +78,26 @@ impl Forgery<'_> {
         }
         overlay(&mut new["statement"]["claims"][0], self.json("today's claim", json!({})));
         overlay(&mut new["proof"]["verdicts"][0], self.json("today's entry", json!({})));
+        overlay(&mut new, self.json("today", json!({})));
+        new.to_string()
+    }
+
+    /// The certificate in today's format, with nothing added by the upgrader, and with the witnesses that the claim asks
+    /// for if some of them are forged.
+    fn with_forged_witnesses(&self) -> String {
+        let mut old = self.certificate();
+        let mut entries = std::mem::replace(&mut old["proof"]["verdicts"], json!([]));
+        let mut new = serde_json::to_value(read(&old.to_string()).unwrap()).unwrap();
+        overlay(&mut new["statement"]["claims"][0], self.json("today's claim", json!({})));
+        let Certificate { statement, .. } = serde_json::from_value(new.clone()).unwrap();
+        let world = World::new(&statement, &anholon_theories::BUILT_IN, statement.claims[0].variant.as_deref());
+        let mut session = Session::new(world.unwrap(), Ring::default()).unwrap();
+        forge(&mut session, serde_json::from_value(self.json("forged", json!({}))).unwrap());
+        // A fault here is the kernel's to report.
+        drop(session.pose(&statement.claims[0]));
+        entries[0]["setting"]["shared"]["found"] = json!(session.found);
+        overlay(&mut entries[0], self.json("today's entry", json!({})));
+        new["proof"]["verdicts"] = entries;
         overlay(&mut new, self.json("today", json!({})));
         new.to_string()
     }
@@ -84,10 +110,9 @@ fn overlay(base: &mut Value, changes: Value) {
     }
 }
 
-#[test]
-fn forgeries_are_rejected_for_the_right_reason() {
+fn run(table: &str, least: usize) {
     let (mut forgery, mut wrong, mut rejected) = (Forgery::default(), Vec::new(), 0);
-    for (number, line) in (1..).zip(include_str!("forgeries.txt").lines()).filter(|line| !line.1.starts_with('#')) {
+    for (number, line) in (1..).zip(table.lines()).filter(|line| !line.1.starts_with('#')) {
         let (key, value) = line.split_once(':').map_or((line, ""), |(key, value)| (key, value.trim()));
         match key {
             "" => forgery = Forgery::default(),
@@ -104,5 +129,16 @@ fn forgeries_are_rejected_for_the_right_reason() {
             }
         }
     }
-    assert!(wrong.is_empty() && rejected > 100, "{}", wrong.join("\n"));
+    assert!(wrong.is_empty() && rejected > least, "{}", wrong.join("\n"));
+    println!("{rejected} are rejected, and {} accepted", table.matches("\naccepted").count());
+}
+
+#[test]
+fn forgeries_are_rejected_for_the_right_reason() {
+    run(include_str!("forgeries.txt"), 100);
+}
+
+#[test]
+fn forged_choices_are_rejected_for_the_right_reason() {
+    run(include_str!("forged-choices.txt"), 80);
 }

@@ -3,8 +3,11 @@
 #[path = "../support/files.rs"]
 #[allow(dead_code)]
 mod files;
+#[path = "../support/forged.rs"]
+mod forged;
 mod forgeries;
 mod mutants;
+mod theorems;
 
 use anholon::standalone::{check, on_large_stack, read, show};
 
@@ -36,4 +39,14 @@ fn the_certificates_of_format_1_are_accepted() {
 #[test]
 fn the_papers_certificates_are_accepted() {
     assert_accepted("certificates");
+}
+
+/// The first release wrote these, and its checker accepts them. The id of each claim says what it really is.
+#[test]
+fn the_first_releases_wrong_verdicts_are_rejected() {
+    // One states something true, which was a misreading of its file. `--against` rejects that.
+    for (name, json) in committed("tests/checker/wrong") {
+        let result = replay(&json);
+        assert_eq!(result.as_ref().is_err_and(|why| why.starts_with("claim ")), name != "time.json", "{result:?}");
+    }
 }

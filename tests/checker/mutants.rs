@@ -4,6 +4,7 @@
 //! is then done to the proof. The others keep their statement, so an accepted one must have the original verdict.
 
 use anholon::standalone::{Expr, check, on_large_stack, read};
+use anholon_statement::prelude::{Fault, FaultKind};
 use quickcheck::{Arbitrary, Gen};
 use serde_json::{Value, json};
 
@@ -26,32 +27,65 @@ impl Dice {
     }
 }
 
-/// Each entry of a stated claim, as a certificate of its own.
-fn singles(json: &str) -> Vec<Value> {
-    let mut whole: Value = serde_json::from_str(json).unwrap();
-    let (claims, entries) = (whole["statement"]["claims"].take(), whole["proof"]["verdicts"].take());
-    whole["proof"]["remarks"] = json!([]);
-    let short = entries.as_array().unwrap().iter().filter(|entry| entry.to_string().len() < ENTRY_BYTES);
-    let single = |entry: &Value| {
-        let (mut single, mut entry) = (whole.clone(), entry.clone());
-        single["statement"]["claims"] = json!([claims.get(entry["claim"].as_u64()? as usize)?]);
-        entry["claim"] = 0.into();
-        single["proof"]["verdicts"] = json!([entry]);
-        Some(single)
-    };
-    short.filter_map(single).collect()
+/// Adds to a library's hints those of one more claim.
+fn accumulate(all: &mut Value, new: &Value) {
+    for (key, hints) in new.as_object().into_iter().flatten() {
+        match (&mut all[key], hints.clone()) {
+            (Value::Object(old), Value::Object(new)) => old.extend(new),
+            (Value::Array(old), Value::Array(new)) if key == "factors" => old.extend(new),
+            (old, new) => *old = new,
+        }
+    }
 }
 
-/// Makes the certificate state something false: the other verdict, or a printed value that calls for it.
-fn falsify(certificate: &mut Value, dice: &mut Dice) {
+/// Each entry of a stated claim, as a certificate of its own in today's format, with all the hints of its library.
+fn singles(json: &str) -> Vec<Value> {
+    let mut whole = serde_json::to_value(on_large_stack(|| read(json)).unwrap()).unwrap();
+    let (claims, entries) = (whole["statement"]["claims"].take(), whole["proof"]["verdicts"].take());
+    whole["proof"]["remarks"] = json!([]);
+    let (mut shared, mut variant) = (json!({}), &Value::Null);
+    let single = |entry: &Value| {
+        let claim = claims.get(entry["claim"].as_u64()? as usize);
+        let own = claim.map_or(variant, |claim| &claim["variant"]);
+        if std::mem::replace(&mut variant, own) != own || entry["setting"]["restart"] == true {
+            shared = json!({});
+        }
+        accumulate(&mut shared, &entry["setting"]["shared"]);
+        let (mut single, mut entry) = (whole.clone(), entry.clone());
+        single["statement"]["claims"] = json!([claim?]);
+        (entry["claim"], entry["setting"]["shared"]) = (0.into(), shared.clone());
+        single["proof"]["verdicts"] = json!([entry]);
+        (entry.to_string().len() < ENTRY_BYTES).then_some(single)
+    };
+    entries.as_array().unwrap().iter().filter_map(single).collect()
+}
+
+/// An array of the quantity's shape that is 1 in this component, and 0 in the others.
+fn unit(quantity: &str, index: &[i64]) -> String {
+    let names: Vec<_> = (0..index.len()).map(|slot| format!("slot_{slot}")).collect();
+    let one = names
+        .iter()
+        .zip(index)
+        .fold("1".into(), |one: String, (name, number)| format!("if({name} = {number}, {one}, 0)"));
+    if index.is_empty() { one } else { format!("table({0}, 0*({quantity})[{0}] + {one})", names.join(", ")) }
+}
+
+/// Makes the certificate state something false: the other verdict, or a printed value that calls for it. A value that was
+/// right is changed in one of these components, and the result says whether it was.
+fn falsify(certificate: &mut Value, components: &[Vec<i64>], dice: &mut Dice) -> bool {
     let verified = certificate["proof"]["verdicts"][0]["verdict"] == "verified";
     let equal = certificate["statement"]["claims"][0]["asserts"].get_mut("equal");
     match equal.filter(|_| dice.below(3) > 0) {
         Some(equal) if !verified => equal["printed"] = equal["quantity"].clone(),
-        // Adding 1 to an array is an error, which is a rejection too.
-        Some(equal) => equal["printed"] = format!("({}) + 1", equal["printed"].as_str().unwrap()).into(),
+        Some(equal) => {
+            let index = if components.is_empty() { &[] } else { &dice.pick(components)[..] };
+            let [quantity, printed] = ["quantity", "printed"].map(|side| equal[side].as_str().unwrap());
+            equal["printed"] = format!("({printed}) + {}", unit(quantity, index)).into();
+            return true;
+        }
         None => certificate["proof"]["verdicts"][0]["verdict"] = if verified { "refuted" } else { "verified" }.into(),
     }
+    false
 }
 
 /// The JSON pointer of every value within this one.
@@ -102,10 +136,12 @@ fn mutate(certificate: &mut Value, donor: &Value, dice: &mut Dice) {
     }
 }
 
-/// The verdict that an accepted certificate gives its claim.
-fn verdict(certificate: &Value) -> Option<String> {
-    let checked = read(&certificate.to_string()).and_then(|certificate| check(&certificate)).ok()?;
-    checked.theorems[0].as_ref().map(|judgement| format!("{:?}", judgement.truth).to_lowercase())
+/// The verdict that a certificate gives its claim, if any, and the indices of the claim's components.
+fn verdict(certificate: &Value) -> Result<Option<(String, Vec<Vec<i64>>)>, Fault> {
+    let checked = on_large_stack(|| read(&certificate.to_string()).and_then(|certificate| check(&certificate)))?;
+    let Some(theorem) = &checked.theorems[0] else { return Ok(None) };
+    let indices = theorem.components.iter().map(|component| component.index.clone());
+    Ok(Some((format!("{:?}", theorem.truth).to_lowercase(), indices.collect())))
 }
 
 #[test]
@@ -118,12 +154,17 @@ fn a_mutant_is_rejected_or_true() {
         .filter(|all| !all.is_empty())
         .collect();
     let (mut dice, mut made, mut accepted) = (Dice(Gen::from_size_and_seed(100, 7)), 0, 0);
+    let (mut honest, mut arrays) = (std::collections::HashMap::new(), 0);
     while made < count {
         let file = dice.pick(&files);
         let (original, donor) = (dice.pick(file), dice.pick(file));
         let (mut mutant, is_false) = (original.clone(), made % 2 == 0);
-        if is_false {
-            falsify(&mut mutant, &mut dice);
+        let accept = || verdict(original).unwrap_or_else(|fault| panic!("{fault}: {original}")).unwrap().1;
+        let components = honest.entry(std::ptr::from_ref(original)).or_insert_with(accept);
+        if is_false && falsify(&mut mutant, components, &mut dice) && !components.is_empty() {
+            let fault = verdict(&mutant).expect_err("a wrong component");
+            assert!(fault.kind == FaultKind::Unproved && fault.message.contains("component"), "{fault}: {mutant}");
+            arrays += 1;
         }
         let stated = mutant["proof"]["verdicts"][0]["verdict"].clone();
         for _ in 0..dice.below(3) + usize::from(!is_false) {
@@ -133,11 +174,12 @@ fn a_mutant_is_rejected_or_true() {
             continue;
         }
         made += 1;
-        if let Some(verdict) = on_large_stack(|| verdict(&mutant)) {
+        if let Ok(Some((verdict, _))) = verdict(&mutant) {
             assert!((stated == verdict) != is_false, "a false certificate was accepted: {mutant}");
             accepted += 1;
         }
     }
     println!("{made} mutants: {} rejected, {accepted} accepted with the true verdict", made - accepted);
-    assert!(accepted > 0 && accepted < made / 2);
+    println!("{arrays} had one wrong component in an array, and were rejected for its value");
+    assert!(arrays > 0 && accepted > 0 && accepted < made / 2);
 }
