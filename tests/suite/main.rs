@@ -8,6 +8,7 @@ mod diagnosis;
 mod draft;
 #[path = "../support/files.rs"]
 mod files;
+mod first_release;
 mod functions;
 mod geometry;
 mod hamiltonian;
@@ -27,5 +28,6 @@ mod search;
 mod sets;
 mod support;
 mod tensors;
+mod theories;
 mod tutorial;
 mod variational;
