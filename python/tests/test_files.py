@@ -60,7 +60,8 @@ def test_the_command_gives_the_exit_status(command: Path, tmp_path: Path) -> Non
 
 
 def test_tables_give_the_verdicts_of_their_file(root: Path) -> None:
-    for path in sorted((root / "examples").glob("*.toml"))[:4]:
+    for name in "identities", "inverse-problem", "nonholonomic", "riemannian":
+        path = root / "examples" / f"{name}.toml"
         from_tables = anholon.audit(tomllib.loads(path.read_text(encoding="utf-8")))
         assert from_tables.is_as_expected, path
         anholon.check(from_tables.certificate, against=path)
