@@ -7,6 +7,9 @@ use super::nodes::{self, Name, Node};
 use super::parse::Keys;
 use super::statements::{Role, Statement, are_indices};
 
+/// The statements on each side of one that say what kind of mathematics it is.
+const NEIGHBOURS: usize = 8;
+
 #[derive(Default)]
 pub struct Census {
     /// The variable that a dot differentiates by.
@@ -25,11 +28,33 @@ pub struct Census {
     pub differentiated: BTreeMap<String, BTreeSet<String>>,
     /// The letters whose superscripts are indices, each with whether it then has a subscript too.
     tensors: BTreeSet<(String, bool)>,
+    /// The names that are transposed, or said to lie in some space.
+    pub non_scalars: BTreeSet<String>,
+    /// For each statement, whether it stands among formulas of abstract algebra or geometry.
+    pub is_abstract: Vec<bool>,
     pub has_index_zero: bool,
     /// There is a kinetic energy or a Lagrangian.
     pub has_energy: bool,
     /// `e` is a symbol, and not only Euler's number.
     pub has_own_e: bool,
+}
+
+/// Whether it is `x \in M`, for a set `M` that is not one of numbers.
+fn is_in_a_space(statement: &Statement) -> bool {
+    let is_number = match statement.side(1) {
+        [Node::Name(set)] => {
+            !set.marks.is_empty()
+                && ["R", "Z", "N"].contains(&&*set.letter)
+                && set.upper().is_none_or(|upper| upper.is_empty() || upper == ["1"])
+        }
+        [Node::Bracket(..)] => true,
+        _ => statement.equation.sides.get(1).is_none_or(|side| {
+            side.tokens
+                .iter()
+                .any(|token| token.is_char('[') || token.is_char(']') || token.is_char('>') || token.is_char('+'))
+        }),
+    };
+    statement.equation.relation.as_ref().is_some_and(|(_, sign)| sign == r"\in") && !is_number
 }
 
 fn rewrite_all(statements: &mut [Statement], change: &mut impl FnMut(&mut Vec<Node>, Option<Role>)) {
@@ -112,6 +137,21 @@ impl Census {
             });
             derivatives::mark_velocities(side, &census.time);
         });
+        let is_abstract: Vec<bool> = statements.iter().map(|own| census.looks_abstract(own)).collect();
+        let around = |place: usize| {
+            &is_abstract[place.saturating_sub(NEIGHBOURS)..is_abstract.len().min(place + NEIGHBOURS + 1)]
+        };
+        let is_among = |around: &[bool]| {
+            let count = around.iter().filter(|own| **own).count();
+            count > 2 && 3 * count >= around.len()
+        };
+        census.is_abstract = (0..statements.len()).map(|place| is_among(around(place))).collect();
+        census.non_scalars = statements
+            .iter()
+            .filter(|own| is_in_a_space(own))
+            .flat_map(|own| own.side(0).first()?.name())
+            .map(|name| name.key.clone())
+            .collect();
         census.has_energy = statements.iter().any(|own| own.role().is_some_and(|role| role != Role::Potential));
         walk_all(statements, |place, rest| census.count(place, rest));
         census
@@ -143,6 +183,7 @@ impl Census {
             0 => drop(self.undotted.insert(key())),
             _ => drop(self.dotted.entry(key()).or_insert(place)),
         }
+        self.non_scalars.extend((nodes::is_transpose(&name.superscript) && !name.is("e")).then(key));
         self.primed.extend((name.primes > 0).then(key));
         self.has_own_e |= name.is("e") && !name.is_upright && (name.superscript.is_empty() || name.is_squared());
         let indices = name.subscript.iter().cloned().chain(name.upper().unwrap_or_default());
@@ -158,6 +199,22 @@ impl Census {
             Some((Node::Bracket('(', _), _)) => {}
             _ => drop(self.bare.insert(key())),
         }
+    }
+
+    fn looks_abstract(&self, statement: &Statement) -> bool {
+        let is_abstract = |rest: &[Node]| match &rest[0] {
+            Node::Name(name) => {
+                let is_set = name.marks.iter().any(|mark| ["mathbb", "mathsf", "mathfrak"].contains(&&**mark));
+                is_set
+                    || nodes::is_transpose(&name.superscript)
+                    || are_indices(&name.subscript)
+                    || self.is_component(name) && name.upper().is_some_and(|upper| are_indices(&upper))
+            }
+            node => matches!(node, Node::Unknown(_)),
+        };
+        statement.sides.iter().any(Result::is_err)
+            || is_in_a_space(statement)
+            || statement.trees().any(|side| nodes::contains(side, is_abstract))
     }
 
     /// Whether the superscript of this name is no power.

@@ -6,6 +6,7 @@ use super::conditions::{self, Restrictions};
 use super::cues::Cues;
 use super::definitions::Id;
 use super::derivatives::integral;
+use super::letters::FUNCTIONS;
 use super::nodes::{self, Node};
 use super::output::Places;
 use super::paper::Place;
@@ -102,20 +103,24 @@ impl Poser<'_> {
         claims
     }
 
-    /// All that is computed in a frame needs its first fields to satisfy the constraints.
+    /// All that is computed in a frame needs its fields to be what they are taken for.
     fn in_distribution(&self, number: usize) -> Option<Content> {
         let model = self.writer.model;
-        let fields = model
+        let is_here = |field: &&nodes::Name| model.definitions.of(field).is_some_and(|own| own.statement == number);
+        let place = model
             .frame
             .iter()
-            .take(model.rank())
-            .filter(|_| self.system.entries.iter().any(|entry| entry.key == "frame"));
-        let field =
-            fields.into_iter().find(|own| model.definitions.of(own).is_some_and(|own| own.statement == number))?;
-        let guesses = BTreeSet::from([format!("{} belongs to the distribution", field.key)]);
-        let (quantity, reading) =
-            (format!("in_distribution({})", field.key), Reading { guesses, ..Reading::default() });
-        let (printed, conditions) = (String::new(), Vec::new());
+            .position(is_here)
+            .filter(|_| self.system.entries.iter().any(|entry| entry.key == "frame"))?;
+        let (property, guess) = if place < model.rank() {
+            ("in_distribution", "belongs")
+        } else {
+            ("orthogonal_to_distribution", "is orthogonal")
+        };
+        let field = &model.frame[place].key;
+        let reading =
+            Reading { guesses: BTreeSet::from([format!("{field} {guess} to the distribution")]), ..Reading::default() };
+        let (quantity, printed, conditions) = (format!("{property}({field})"), String::new(), Vec::new());
         Some(Content::Posed(Box::new(Posed {
             quantity,
             printed,
@@ -231,6 +236,15 @@ impl Poser<'_> {
         } else if left.is_constant() || right.is_constant() {
             return Content::Unchecked("it does not say in what a quantity is constant".into());
         }
+        let is_of_system = self.system.has_motion
+            && reading.symbols.iter().all(|key| {
+                self.system.reading.symbols.contains(key) || model.is_coordinate(key) || *key == model.census.time
+            });
+        let is_geometry = reading.traits.has_notation || reading.traits.is_field || reading.lack.is_some();
+        let is_abstract = model.census.is_abstract[number] && !is_of_system && !is_geometry;
+        if is_abstract && !model.statements[number].trees().any(is_arithmetic) {
+            return Content::Unchecked("among formulas like those around it, its letters may be no numbers".into());
+        }
         let is_spent = |own: usize| self.head_of(own).is_some() || self.is_taken(own, 1);
         let Restrictions { relations, doubt, is_approximate } = conditions::restrictions(self.writer, number, is_spent);
         if let Some(why) = relations.iter().find_map(|own| own.fault.clone().or(own.lack.clone())) {
@@ -253,6 +267,9 @@ impl Poser<'_> {
         };
         if statement.equation.sides[right.number].after == Relation::Annotated {
             tentative.get_or_insert("its equals sign has a mark on it".into());
+        }
+        if is_abstract && variable.is_none() {
+            tentative.get_or_insert("the formulas around it are abstract".into());
         }
         let is_plain_step = left.number > 0 && !is_dynamic && !reading.traits.has_notation;
         let changed = reading
@@ -348,7 +365,7 @@ impl Poser<'_> {
             a.symbols.contains(*key)
                 || relations.iter().any(|own| own.symbols.contains(*key))
                 || (is_derived || is_step && !a.uses.is_empty()) && self.system.reading.symbols.contains(*key)
-                || is_derived
+                || a.has_operator
                     && !self.system.has_motion
                     && self.writer.defined.values().any(|own| own.symbols.contains(*key))
         };
@@ -360,9 +377,12 @@ impl Poser<'_> {
             return Some(format!("the formula for `{key}` cannot be read"));
         } else if both.traits.is_array && (both.traits.has_notation || both.traits.is_field) && !model.is_ordered {
             return Some("the order of the coordinates is not given".into());
+        } else if a.traits.is_field && !b.traits.is_field && !b.traits.is_array && !b.symbols.is_empty() {
+            return Some("only one side is a vector field".into());
         } else if b.symbols.is_empty() && !a.symbols.is_empty() {
-            let is_value = (a.traits.has_notation && !is_step || a.traits.is_field) && !a.traits.has_function
-                || !relations.is_empty();
+            let is_value = (a.traits.has_notation && !is_step || a.traits.is_field || a.traits.has_poisson_bracket)
+                && !a.traits.has_function
+                || is_derived && !relations.is_empty();
             let is_trigonometry = !is_step
                 && !is_derived
                 && right.nodes != [Node::Sign('0')]
@@ -398,6 +418,18 @@ impl Poser<'_> {
                 || right.nodes.len() == 1 && a.uses.is_empty()
         })
     }
+}
+
+/// Whether a side has what only numbers have: a trigonometric function, a root, or a division by a symbol.
+fn is_arithmetic(side: &[Node]) -> bool {
+    nodes::contains(side, |rest| match rest {
+        [frac, _, below, ..] if frac.is_command("frac") => !statements::is_number(below.children()),
+        [Node::Command(name), ..] => {
+            &**name == "sqrt" || &**name == "int" || FUNCTIONS.contains(&&**name) && &**name != "exp"
+        }
+        [Node::Name(name), ..] => name.dots == 1 && name.is_squared(),
+        _ => false,
+    })
 }
 
 /// Each formula of a chain is claimed equal to the next. A label is claimed equal to the first formula after it.

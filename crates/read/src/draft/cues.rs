@@ -28,8 +28,12 @@ impl Cues {
 
     pub const CURVATURE: Self = Self(1 << 12);
 
+    pub const ORTHOGONAL: Self = Self(1 << 13);
+
+    pub const RADIUS: Self = Self(1 << 14);
+
     /// An entry that ends in `-` is a stem.
-    const WORDS: [(Self, &str); 13] = [
+    const WORDS: [(Self, &str); 15] = [
         (Self::IF, "if when whenever at for case provided unless until near"),
         (
             Self::SET,
@@ -47,7 +51,9 @@ impl Cues {
         (Self::COORDINATES, "coordinate-"),
         (Self::DISSIPATION, "dissipati- rayleigh"),
         (Self::CURVATURE, "curvature scalar"),
-        (Self::CONSIDER, "consider let define suppose now another instead choose take"),
+        (Self::ORTHOGONAL, "orthogonal orthonormal"),
+        (Self::RADIUS, "radius radii"),
+(Self::CONSIDER, "consider let define suppose now another instead choose take"),
         (Self::AND, "and or so thus hence then therefore i e ie that is also but since because giving gives"),
         (
             Self::QUALIFIER,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::conditions::is_case;
 use super::definitions::id;
+use super::hamilton::{BRACKET, canonical_pairs};
 use super::letters::is_angle;
 use super::model::{Model, plain};
 use super::nodes::{self, Node};
@@ -20,7 +21,14 @@ pub struct Header {
 pub fn write(writer: &Writer, system: &System, needed: &Reading, places: &Places) -> Header {
     let (model, mut needed) = (writer.model, needed.clone());
     writer.defined.values().filter(|own| own.is_clean()).for_each(|own| needed.depend_on(own));
-    let define = definitions(writer, &mut needed, places);
+    needed.symbols.append(&mut needed.bound);
+    let mut define = definitions(writer, &mut needed, places);
+    if needed.traits.has_poisson_bracket {
+        let terms = canonical_pairs(model)
+            .into_iter()
+            .map(|(q, p)| format!("diff(f, {q})*diff(g, {p}) - diff(f, {p})*diff(g, {q})"));
+        define.push(Entry::new(&format!("{BRACKET}(f, g)"), quoted(&terms.collect::<Vec<_>>().join(" + ")), "guess"));
+    }
     let time = &model.census.time;
     let is_parameter = |key: &&String| !model.is_coordinate(key) && *key != time && !model.functions.contains_key(*key);
     let signed = positive(model);

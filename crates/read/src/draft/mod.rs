@@ -13,6 +13,7 @@ mod derivatives;
 mod equations;
 mod example;
 mod forces;
+mod hamilton;
 mod header;
 mod letters;
 mod metric;
@@ -94,7 +95,10 @@ fn inside_folder(path: &str) -> Option<String> {
 fn matters(formula: &&Formula) -> bool {
     let relates = formula.tokens.iter().any(|token| {
         matches!(token.kind, Kind::Char('=' | '<' | '>' | '≡' | '≈' | '≠' | '≤' | '≥') | Kind::Fault(_))
-            || matches!(token.command(), Some("equiv" | "approx" | "ll" | "ne" | "neq" | "le" | "leq" | "ge" | "geq"))
+            || matches!(
+                token.command(),
+                Some("in" | "equiv" | "approx" | "ll" | "ne" | "neq" | "le" | "leq" | "ge" | "geq")
+            )
     });
     formula.context.is_display
         || relates

@@ -97,7 +97,12 @@ impl<'a> Model<'a> {
         self.definitions.all.values().filter(fits).min_by_key(|own| own.statement)
     }
 
-    pub fn has_dynamics(&self) -> bool {
+    /// Whether the energy shows this name as a number, whatever space the text says that it lies in.
+    pub fn in_energy(&self, name: &Name) -> bool {
+        self.is_coordinate(&name.key) && self.has_dynamics()
+    }
+
+    fn has_dynamics(&self) -> bool {
         self.metric.is_some() || self.energy(Role::Lagrangian).or(self.energy(Role::Kinetic)).is_some()
     }
 
@@ -217,7 +222,18 @@ impl<'a> Model<'a> {
         let numbered = |number: usize| {
             fields.iter().find(|own| own.letter == first.letter && own.subscript == [number.to_string()]).copied()
         };
-        let frame: Vec<&Name> = (1..=self.coordinates.len()).map_while(numbered).collect();
+        let mut frame: Vec<&Name> = (1..=self.coordinates.len()).map_while(numbered).collect();
+        let is_orthogonal = |field: &&Name| {
+            let context = self
+                .definitions
+                .of(field)
+                .map(|own| self.statements[own.statement].equation.context)
+                .unwrap_or_default();
+            (context.before.all | context.earlier[0]).has(Cues::ORTHOGONAL)
+        };
+        if !frame.get(self.rank()).is_some_and(is_orthogonal) {
+            frame.truncate(self.rank());
+        }
         if frame.len() >= self.rank() { frame } else { Vec::new() }
     }
 
@@ -273,6 +289,7 @@ impl<'a> Model<'a> {
         // In `L = T - V`, an energy with no formula is no constant.
         let bodies = self.definitions.all.values().filter(|own| ["L", "H", "E"].contains(&&*own.head.name.letter));
         let terms = bodies.flat_map(|own| nodes::terms(own.body)).filter(|term| term.len() < 3).flat_map(nodes::names);
+        opaque.retain(|key| is_free(key));
         opaque.extend(
             terms
                 .filter(|name| energy(name).is_some() && is_free(&name.key) && !functions.contains_key(&name.key))

@@ -192,3 +192,7 @@ pub fn is_basis_field(rest: &[Node]) -> bool {
     matches!(&rest[0], Node::Derivative { is_partial: true, variables, operand } if operand.is_empty() && variables.len() == 1)
         && rest[1..].iter().find(|next| !next.is_space()).is_none_or(Node::ends_term)
 }
+
+pub fn is_transpose(power: &[Node]) -> bool {
+    matches!(power, [only] if only.is_command("top") || only.name().is_some_and(|name| name.letter == "T"))
+}

@@ -96,6 +96,7 @@ struct Scanner {
     /// The paragraph's tokens outside formulas, and whether it has words or formulas.
     bare: Vec<Token>,
     has_prose: bool,
+    has_formula: bool,
     depth: usize,
     /// Open `document` environments. An included file may have its own.
     documents: usize,
@@ -118,6 +119,7 @@ impl Scanner {
                 Kind::End(name) if &**name == "document" && self.documents <= 1 => break,
                 Kind::End(name) if &**name == "document" => self.documents -= 1,
                 Kind::Begin(name) if is_example(name) => self.heading(Level::Example, "Example".into()),
+                Kind::End(name) if is_example(name) => self.heading(Level::Example, String::new()),
                 Kind::Fault(why) => self.note(&token, why),
                 Kind::Command(name) if &**name == "par" => self.end_paragraph(),
                 Kind::Command(name) if self.structure(name, tokens) => continue,
@@ -210,6 +212,10 @@ impl Scanner {
     /// A text converted from HTML has displays with no delimiters, each as a paragraph of its own.
     fn end_paragraph(&mut self) {
         let bare = std::mem::take(&mut self.bare);
+        if let Some(heading) = numbered_heading(&bare).filter(|_| !self.has_formula) {
+            self.heading(heading.level, heading.title);
+        }
+        self.has_formula = false;
         let is_mathematics = |token: &&Token| token.command().is_some_and(letters::is_only_mathematics);
         if let Some(first) = bare.iter().find(is_mathematics).cloned() {
             if self.has_prose || bare.len() == LONGEST {
@@ -259,7 +265,7 @@ impl Scanner {
             }
         }
         let is_row = may_be_row && !tokens.peek().is_some_and(is_on_line);
-        self.has_prose = true;
+        (self.has_prose, self.has_formula) = (true, true);
         let doubt = (!is_closed).then(|| "its display is never closed".into());
         self.push(start.into(), if is_row { "displaymath" } else { name }, inside, doubt);
     }
@@ -277,6 +283,22 @@ impl Scanner {
             self.end_sentence();
         }
     }
+}
+
+/// A converted text has `2.1 Title` as a paragraph.
+fn numbered_heading(paragraph: &[Token]) -> Option<Heading> {
+    let is_plain =
+        paragraph.len() < 120 && paragraph.iter().all(|token| matches!(token.kind, Kind::Char(_) | Kind::Space));
+    let text = if is_plain { tex::write(paragraph) } else { String::new() };
+    let (number, title) = text.trim().split_once(' ')?;
+    let is_number = number.split('.').all(|part| part.parse::<u8>().is_ok());
+    let level = match () {
+        _ if title.starts_with("Example") => Level::Example,
+        _ if number.contains('.') => Level::Subsection,
+        _ => Level::Section,
+    };
+    (is_number && title.starts_with(char::is_uppercase) && !title.ends_with(['.', ':', ',']))
+        .then(|| Heading { level, title: excerpt(title) })
 }
 
 fn is_example(name: &str) -> bool {

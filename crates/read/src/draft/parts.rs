@@ -70,9 +70,12 @@ impl<'a> Part<'a> {
             let number = numbers.rev().min_by_key(|number| headings[*number].level)?;
             Some((headings[number].level, (after..=place).find(|own| context(*own).headings > number)?))
         };
+        let is_example =
+            || context(self.start).headings.checked_sub(1).is_some_and(|last| headings[last].level == Level::Example);
+        let ends = |level| level == Level::Example || level == Level::Section && is_example();
         if place == self.start {
             return None;
-        } else if place - self.start >= LARGEST || matches!(heading(place - 1), Some((Level::Example, _))) {
+        } else if place - self.start >= LARGEST || heading(place - 1).is_some_and(|(level, _)| ends(level)) {
             return Some(place);
         }
         let (statement, role) = (&all[place], anchor(&all[place]));

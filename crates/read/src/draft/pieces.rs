@@ -5,6 +5,9 @@ use super::paper::{Context, Formula, Place};
 use super::tidy::{Row, is_text, tidy};
 use crate::tex::{self, Kind, Token};
 
+/// Tokens in which to look for a closing bracket.
+const BRACKET: usize = 1_000;
+
 /// What comes before a piece, from the weakest separator to the strongest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Cut {
@@ -170,6 +173,9 @@ impl Cutter<'_> {
             }
             (_, "left" | "right") if self.is_around_equations(at) => return self.row.visible(at + 1) + 1,
             (Kind::Char('(' | '['), _) | (_, "{" | "langle") => {
+                if let Some(end) = self.enclosed_relation(at) {
+                    return self.keep(at, end);
+                }
                 self.brackets += 1;
                 return self.keep(at, at + 1);
             }
@@ -181,6 +187,28 @@ impl Cutter<'_> {
             _ => return self.outside_brackets(at),
         }
         at + 1
+    }
+
+    /// The place after a bracket that holds a relation of its own, as in `E(r = 0)` or a set.
+    fn enclosed_relation(&self, at: usize) -> Option<usize> {
+        let is_qualifier =
+            self.row.tokens[at].is_char('(') && self.piece.visible().all(|item| item.token.is_command("left"));
+        let (mut depth, mut has_relation) = (0, false);
+        for (place, token) in self.row.tokens.iter().enumerate().skip(at).take(if self.brackets > 0 || is_qualifier {
+            0
+        } else {
+            BRACKET
+        }) {
+            match (&token.kind, token.command().unwrap_or_default()) {
+                (Kind::Char('(' | '['), _) | (_, "{" | "langle") => depth += 1,
+                (Kind::Char(')' | ']'), _) | (_, "}" | "rangle") => depth -= 1,
+                (kind, _) => has_relation |= *kind == Kind::Char('='),
+            }
+            if depth == 0 {
+                return has_relation.then_some(place + 1);
+            }
+        }
+        None
     }
 
     fn outside_brackets(&mut self, at: usize) -> usize {

@@ -19,6 +19,7 @@ pub struct Traits {
     pub has_notation: bool,
     pub has_function: bool,
     pub has_root: bool,
+    pub has_poisson_bracket: bool,
     pub is_array: bool,
     pub is_field: bool,
     /// The highest derivative in time of a coordinate.
@@ -30,6 +31,8 @@ pub struct Reading {
     pub text: String,
     /// The symbols and functions that it depends on.
     pub symbols: BTreeSet<String>,
+    /// The symbols that it only substitutes for.
+    pub bound: BTreeSet<String>,
     /// The definitions that it uses, with the dotted forms of defined names.
     pub uses: BTreeSet<Id>,
     pub patterns: BTreeSet<&'static Usual>,
@@ -66,6 +69,7 @@ impl Reading {
     /// Takes on what another side depends on.
     pub fn depend_on(&mut self, other: &Self) {
         self.symbols.extend(other.symbols.iter().cloned());
+        self.bound.extend(other.bound.iter().cloned());
         self.uses.extend(other.uses.iter().cloned());
         self.patterns.extend(&other.patterns);
         self.guesses.extend(other.guesses.iter().cloned());
@@ -73,6 +77,7 @@ impl Reading {
         own.has_notation |= theirs.has_notation;
         own.has_function |= theirs.has_function;
         own.has_root |= theirs.has_root;
+        own.has_poisson_bracket |= theirs.has_poisson_bracket;
         own.is_array |= theirs.is_array;
         own.is_field |= theirs.is_field;
         own.order = own.order.max(theirs.order);
@@ -137,12 +142,12 @@ impl Writer<'_> {
             Node::Sign('_' | '\'') => out.refuse("a subscript or a prime in it belongs to no name"),
             Node::Sign('/') => return self.slash(rest, depth, out),
             Node::Sign('^')
-                if rest.get(1).is_some_and(|power| is_transpose(power.children())) && out.traits.is_array =>
+                if rest.get(1).is_some_and(|power| nodes::is_transpose(power.children())) && out.traits.is_array =>
             {
                 out.push("^")
             }
             Node::Sign(sign) => out.text.push(*sign),
-            Node::Group(nodes) if out.text.ends_with('^') && is_transpose(nodes) && out.traits.is_array => {
+            Node::Group(nodes) if out.text.ends_with('^') && nodes::is_transpose(nodes) && out.traits.is_array => {
                 out.push(r"{\top}")
             }
             Node::Group(nodes) => out.add("{", &inside(nodes), "}"),
@@ -153,7 +158,8 @@ impl Writer<'_> {
                     out.has_operator = true;
                     out.guesses.insert("[X, Y] is the Lie bracket".into());
                 }
-                ('{', _) => out.refuse("a bracket in braces is not drafted"),
+                ('{', [f, g]) => self.poisson_bracket(&inside(f), &inside(g), out),
+                ('{', _) => out.refuse("a list in braces is not drafted"),
                 ('[', [_, _]) => out.refuse("its square brackets may be a commutator or a list"),
                 _ => {
                     out.add("(", &inside(nodes), ")");
@@ -284,6 +290,9 @@ impl Writer<'_> {
         out: &mut Reading,
     ) -> usize {
         let model = self.model;
+        if is_partial && self.hamiltons_derivative(variables, operand, depth, out).is_some() {
+            return 1;
+        }
         let written: Vec<Reading> =
             variables.iter().map(|own| self.list(&[Node::Name(Box::new(own.clone()))], depth)).collect();
         if variables.iter().any(|own| {
@@ -358,10 +367,6 @@ impl Writer<'_> {
     pub fn reading_of(&self, name: &Name) -> Option<&Reading> {
         self.defined.get(&id(self.model.definitions.of(name)?.head.name))
     }
-}
-
-fn is_transpose(power: &[Node]) -> bool {
-    matches!(power, [only] if only.is_command("top") || only.name().is_some_and(|name| name.letter == "T"))
 }
 
 fn is_one_factor(operand: &[Node]) -> bool {

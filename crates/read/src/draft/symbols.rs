@@ -112,7 +112,7 @@ impl Writer<'_> {
         if name.superscript.is_empty() {
             return;
         }
-        let is_transpose = name.upper().is_some_and(|upper| upper == ["T"]) || name.superscript[0].is_command("top");
+        let is_transpose = nodes::is_transpose(&name.superscript);
         if is_transpose && self.reading_of(name).is_some_and(|own| own.traits.is_array) {
             return out.push(r"^{\top}");
         } else if is_transpose
@@ -132,6 +132,9 @@ impl Writer<'_> {
         Some(match () {
             _ if name.key.is_empty() || name.dots > 2 => "is not a name that an audit file can have",
             _ if name.is_upright && name.letter.len() == 1 => "may be a unit or an operator",
+            _ if !is_defined && self.model.census.non_scalars.contains(&name.key) && !self.model.in_energy(name) => {
+                "is a vector or a matrix with no components"
+            }
             _ if is_defined || self.model.is_coordinate(&name.key) => return None,
             _ if has_font(&["mathbf", "boldsymbol", "vec", "underline"]) => {
                 "is a vector or a matrix with no components"
@@ -231,6 +234,9 @@ impl Writer<'_> {
             let moves = out.symbols.iter().any(|key| model.is_coordinate(key));
             out.traits.order += if moves && !self.is_in_cosmic_time(out) { derivatives } else { 0 };
             out.has_operator = true;
+            if out.traits.order > 2 {
+                out.refuse("it has a third derivative in time");
+            }
             if let Some(key) = out.symbols.iter().find(|key| model.opaque.contains(*key)).cloned() {
                 out.refuse(format!("it differentiates `{key}`, which has no formula here"));
             } else if !moves && !out.symbols.contains(&model.census.time) && !out.symbols.is_empty() {
@@ -270,7 +276,7 @@ impl Writer<'_> {
             _ if parameters.is_empty() && !is_point && nodes::entries(bracket.children()).count() == 1 => false,
             Some(true) if parameters.iter().all(|own| model.definitions.of(own).is_none()) => {
                 let value = std::mem::take(&mut out.text);
-                parameters.iter().for_each(|own| _ = out.symbols.remove(&own.key));
+                out.bound.extend(parameters.iter().filter_map(|own| out.symbols.take(&own.key)));
                 out.push(&format!("subs({value}"));
                 for (parameter, argument) in parameters.iter().zip(nodes::entries(bracket.children())) {
                     out.add(&format!(", {} = ", parameter.spelling(parameter.dots)), &self.list(argument, depth), "");

@@ -134,8 +134,7 @@ impl Builder<'_> {
         let fields: Option<Vec<String>> =
             model.frame.iter().map(|field| self.named(model.definitions.of(field)?)).collect();
         if let Some((fields, first)) = fields.zip(model.frame.first().and_then(|field| model.definitions.of(field))) {
-            // A misprint in a field of the complement would spoil every claim, so that part is left to be found.
-            self.add("frame", list(&fields[..model.rank()]), "", first.statement);
+            self.add("frame", list(&fields), "", first.statement);
         }
     }
 

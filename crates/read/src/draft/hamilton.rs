@@ -1,0 +1,116 @@
+//! Phase space: Poisson brackets, and derivatives of a Hamiltonian at fixed momenta.
+
+use std::collections::BTreeMap;
+
+use super::model::Model;
+use super::nodes::{self, Name, Node};
+use super::sides::{Reading, Writer};
+use super::statements::head;
+
+/// The name under which a draft defines the bracket.
+pub const BRACKET: &str = "canonical_bracket";
+
+/// Each position with its momentum, told by their names: `x` and `p_x`, `q_1` and `p_1`, `q` and `p`.
+pub fn canonical_pairs<'a>(model: &'a Model) -> Vec<(String, &'a str)> {
+    let is_symbol = |key: &String| {
+        model.census.first.contains_key(key)
+            && !model.definitions.all.contains_key(&(key.clone(), 0))
+            && !model.functions.contains_key(key)
+    };
+    let momenta = model.census.first.keys().filter(|key| is_symbol(key)).filter_map(|key| {
+        let positions = match key.strip_prefix("p_") {
+            Some(label) => vec![format!("q_{label}"), format!("x_{label}"), label.into()],
+            None if key == "p" => vec!["q".into(), "x".into()],
+            None => return None,
+        };
+        Some((positions.into_iter().find(is_symbol)?, key.as_str()))
+    });
+    momenta.collect()
+}
+
+impl Writer<'_> {
+    pub fn poisson_bracket(&self, f: &Reading, g: &Reading, out: &mut Reading) {
+        let pairs = canonical_pairs(self.model);
+        let is_on_phase_space = |own: &Reading| {
+            let is_opaque = own.symbols.iter().any(|key| {
+                self.model.opaque.contains(key) || ["H", "L", "f", "F"].contains(&&**key) && !own.traits.has_function
+            });
+            pairs.iter().any(|(q, p)| own.symbols.contains(q) || own.symbols.contains(*p))
+                && own.traits.order == 0
+                && !is_opaque
+        };
+        if !is_on_phase_space(f) || !is_on_phase_space(g) {
+            out.refuse("its bracket is not between functions of positions and momenta");
+        }
+        out.add(&format!("{}{BRACKET}(", if out.text.is_empty() { "" } else { " " }), f, ", ");
+        out.add("", g, ")");
+        out.symbols.extend(pairs.into_iter().flat_map(|(q, p)| [q, p.into()]));
+        out.guesses.insert("{f, g} is the canonical Poisson bracket, with {q, p} = 1".into());
+        (out.has_operator, out.traits.has_poisson_bracket) = (true, true);
+    }
+
+    /// Where the momenta are defined by velocities, `\partial H/\partial q` must still hold them fixed. So the formula
+    /// for H in the momenta is differentiated with new symbols in their place.
+    pub fn hamiltons_derivative(
+        &self,
+        variables: &[Name],
+        operand: &[Node],
+        depth: usize,
+        out: &mut Reading,
+    ) -> Option<()> {
+        let (model, hamiltonian) = (self.model, head(operand).filter(|own| own.name.letter == "H")?.name);
+        let is_momentum = |name: &Name| {
+            name.dots == 0
+                && name.letter.eq_ignore_ascii_case("p")
+                && self.reading_of(name).is_some_and(|own| own.traits.order == 1)
+        };
+        let is_in_momenta = |side: &&[Node]| {
+            let names = nodes::names(side);
+            let is_steady = |own: &&Name| {
+                is_momentum(own)
+                    || own.dots == 0
+                        && own.key != hamiltonian.key
+                        && self.reading_of(own).is_none_or(|own| own.traits.order == 0)
+            };
+            names.iter().any(|own| is_momentum(own)) && names.iter().all(is_steady)
+        };
+        let gives = model
+            .statements
+            .iter()
+            .filter(|own| own.is_chain() && head(own.side(0)).is_some_and(|own| own.name.key == hamiltonian.key));
+        let Some(body) = gives.flat_map(|own| own.trees().skip(1)).find(is_in_momenta) else {
+            let is_in_velocities = self.reading_of(hamiltonian)?.traits.order > 0;
+            return is_in_velocities
+                .then(|| out.refuse("it differentiates a Hamiltonian that has no formula in the momenta"));
+        };
+        let mut momenta = BTreeMap::new();
+        let mut free = |name: &mut Name| {
+            if is_momentum(name) {
+                let old = Name { superscript: Vec::new(), ..name.clone() };
+                name.key += if name.subscript.is_empty() { "_H" } else { "H" };
+                name.subscript.push("H".into());
+                momenta.insert(name.key.clone(), old);
+            }
+        };
+        let (mut body, mut variables) = (body.to_vec(), variables.to_vec());
+        nodes::rewrite(&mut body, &mut |list| {
+            list.iter_mut().for_each(|node| {
+                if let Node::Name(name) = node {
+                    free(name)
+                }
+            })
+        });
+        variables.iter_mut().for_each(free);
+        let derivative = Node::Derivative { is_partial: true, variables, operand: vec![Node::Bracket('(', body)] };
+        let mut inner = self.list(&[derivative], depth);
+        momenta.keys().for_each(|key| _ = inner.symbols.remove(key));
+        out.add(if out.text.is_empty() { "subs(" } else { " subs(" }, &inner, "");
+        for (key, momentum) in momenta {
+            out.add(&format!(", {key} = "), &self.list(&[Node::Name(Box::new(momentum))], depth), "");
+            out.bound.insert(key);
+        }
+        out.push(")");
+        out.guesses.insert("H is differentiated at fixed momenta".into());
+        Some(())
+    }
+}
