@@ -84,8 +84,12 @@ fn on_record(file: &FileReport, style: Style) -> String {
             why.map(|why| format!(": {}", printable(&shortened(&why, FACT_LENGTH / 4)))).unwrap_or_default(),
         ));
     }
+    let withheld = std::iter::zip(&file.claims, &file.audit.claims).filter(|(claim, stated)| {
+        claim.verdict() == Verdict::Unchecked && matches!(stated.status, anholon_read::audit::Status::Stated(_))
+    });
     let verified = || file.claims.iter().filter(|claim| claim.verdict() == Verdict::Verified);
     for (label, items) in [
+        ("tentative, and no identities", distinct(withheld.map(|(claim, _)| &claim.id))),
         ("conditions", distinct(verified().flat_map(ClaimReport::conditions))),
         ("on trust", distinct(verified().flat_map(ClaimReport::lemmas))),
         ("guesses", distinct(verified().flat_map(|claim| claim.guess.iter().flat_map(|all| all.split("; "))))),

@@ -53,7 +53,7 @@ impl Cues {
         (Self::CURVATURE, "curvature scalar"),
         (Self::ORTHOGONAL, "orthogonal orthonormal"),
         (Self::RADIUS, "radius radii"),
-(Self::CONSIDER, "consider let define suppose now another instead choose take"),
+        (Self::CONSIDER, "consider let define suppose now another instead choose take"),
         (Self::AND, "and or so thus hence then therefore i e ie that is also but since because giving gives"),
         (
             Self::QUALIFIER,

@@ -44,6 +44,8 @@ pub struct Chooser<'a> {
     /// The statements of the metric, and the names that it settles.
     pub taken: BTreeSet<usize>,
     pub reserved: BTreeSet<String>,
+    /// The names in the metric. A later equation for a function among them solves a field equation.
+    pub in_metric: BTreeSet<String>,
     /// The sides that have turned out unreadable, each as its statement and its place there.
     pub banned: &'a BTreeSet<(usize, usize)>,
 }
@@ -250,7 +252,7 @@ impl<'a> Chooser<'a> {
             // Once there are equations of motion, an equation for a coordinate is a solution or a change of variables.
             let is_early = !self.statements[*first_dot.min(&place)..place].iter().any(Statement::has_accelerations);
             let is_curve = *first_dot >= place && names.iter().any(|own| own.key == census.time);
-            let is_function = !self.reserved.is_empty() && census.applied.contains_key(&name.key);
+            let is_function = self.in_metric.contains(&name.key) && census.applied.contains_key(&name.key);
             return match () {
                 _ if is_function => Some(Kind::Specialisation),
                 _ => ((is_early || is_new)
@@ -267,7 +269,7 @@ impl<'a> Chooser<'a> {
         match () {
             _ if is_new
                 || is_quantity
-                || is_function && self.reserved.is_empty()
+                || is_function && !self.in_metric.contains(&name.key)
                 || is_near && (is_explained || !is_function) =>
             {
                 Some(Kind::Definition)

@@ -31,9 +31,10 @@ fn quotient(above: &[Node], mut below: &[Node]) -> Option<Node> {
     while !below.is_empty() && variables.len() <= ORDER {
         let (own, 1, rest) = sign(below)? else { return None };
         let [Node::Name(variable), rest @ ..] = nodes::trimmed(rest) else { return None };
-        // Below a first derivative, a superscript is an index.
-        let count = if total == 1 { 1 } else { order(&variable.superscript)? };
-        let superscript = if total == 1 { variable.superscript.clone() } else { Vec::new() };
+        // A letter as a superscript is an index, and so is a digit below a first derivative.
+        let count = order(&variable.superscript).filter(|_| total > 1);
+        let superscript = if count.is_some() { Vec::new() } else { variable.superscript.clone() };
+        let count = count.unwrap_or(1);
         variables.extend(vec![Name { superscript, ..(**variable).clone() }; count]);
         below = Some(rest).filter(|_| own == is_partial)?;
     }

@@ -1,11 +1,11 @@
-//! Phase space: Poisson brackets, and derivatives of a Hamiltonian at fixed momenta.
+//! The Legendre transform and phase space: Hessians, Poisson brackets, and derivatives of a Hamiltonian at fixed momenta.
 
 use std::collections::BTreeMap;
 
 use super::model::Model;
 use super::nodes::{self, Name, Node};
 use super::sides::{Reading, Writer};
-use super::statements::head;
+use super::statements::{are_indices, head};
 
 /// The name under which a draft defines the bracket.
 pub const BRACKET: &str = "canonical_bracket";
@@ -47,6 +47,25 @@ impl Writer<'_> {
         out.symbols.extend(pairs.into_iter().flat_map(|(q, p)| [q, p.into()]));
         out.guesses.insert("{f, g} is the canonical Poisson bracket, with {q, p} = 1".into());
         (out.has_operator, out.traits.has_poisson_bracket) = (true, true);
+    }
+
+    /// `\frac{\partial^2 L}{\partial\dot q^i\partial\dot q^j}` stands for the whole matrix.
+    pub fn hessian(&self, variables: &[Name], operand: &[Node], out: &mut Reading) -> Option<()> {
+        let index = |name: &Name| {
+            Some([name.subscript.clone(), name.upper()?].concat()).filter(|all| name.dots == 1 && are_indices(all))
+        };
+        let [first, second] = variables else { return None };
+        let (lagrangian, is_alone) = (head(operand)?.name, out.text.is_empty());
+        let reading = self.reading_of(lagrangian).filter(|own| is_alone && own.traits.order == 1)?;
+        let is_velocity = |key: &&String| self.model.is_coordinate(key);
+        (index(first)? != index(second)?
+            && reading.symbols.iter().filter(is_velocity).count() == self.model.coordinates.len())
+        .then(|| {
+            out.depend_on(reading);
+            out.uses.insert((lagrangian.key.clone(), 0));
+            out.push(&format!("hessian({})", lagrangian.key));
+            (out.has_operator, out.traits.is_array, out.traits.has_notation) = (true, true, true);
+        })
     }
 
     /// Where the momenta are defined by velocities, `\partial H/\partial q` must still hold them fixed. So the formula

@@ -41,22 +41,17 @@ impl<'a> Model<'a> {
         metric: Option<&'a Metric>,
         banned: &'a BTreeSet<(usize, usize)>,
     ) -> Self {
-        let in_metric =
-            |key: &str| metric.is_some_and(|own| nodes::names(&own.body).iter().any(|name| name.key == key));
-        let is_curvature = |own: &Statement| {
-            let has_ricci = own.names().any(|name| name.letter == "R" && name.subscript.len() > 1);
-            has_ricci || own.equation.context.before.all.has(Cues::CURVATURE)
-        };
-        let has_scalar_curvature = metric.is_some() && !in_metric("R") && statements.iter().any(is_curvature);
+        let has_scalar_curvature = metric.is_some_and(|own| has_scalar_curvature(statements, own));
         let mut reserved: BTreeSet<String> = metric.iter().flat_map(|own| own.coordinates.clone()).collect();
         reserved.extend(["g_", "R_", "G_"].into_iter().filter(|_| metric.is_some()).map(String::from));
         reserved.extend(has_scalar_curvature.then(|| "R".into()));
+        let in_metric = metric.iter().flat_map(|own| nodes::names(&own.body)).map(|name| name.key.clone()).collect();
         let taken = metric.iter().flat_map(|own| own.statements.clone()).collect();
         let mut model = Self {
             statements,
             census,
             metric,
-            definitions: Chooser { statements, census, taken, reserved, banned }.choose(),
+            definitions: Chooser { statements, census, taken, in_metric, reserved, banned }.choose(),
             constraints: Vec::new(),
             solved: Vec::new(),
             frame: Vec::new(),
@@ -322,4 +317,20 @@ impl<'a> Model<'a> {
             .any(|name| self.usual(name).is_some() && name.subscript.iter().any(|own| own == "4"));
         usize::from(!(self.metric.is_some() && (self.census.has_index_zero || is_spacetime && !has_four)))
     }
+}
+
+/// Whether `R` is the scalar curvature, and no radius: it must first occur by itself on the left, or next to Ricci's
+/// tensor, in a text about curvature.
+fn has_scalar_curvature(statements: &[Statement], metric: &Metric) -> bool {
+    let is_ricci = |name: &Name| name.letter == "R" && name.subscript.len() > 1;
+    let is_announced = |own: &Statement| {
+        let cues = own.equation.context.before.all;
+        (cues.has(Cues::CURVATURE) || statements.iter().flat_map(Statement::names).any(is_ricci))
+            && !cues.has(Cues::RADIUS)
+    };
+    let is_curvature = |own: &Statement| {
+        own.names().any(is_ricci) || matches!(own.side(0), [Node::Name(name)] if name.is("R")) && is_announced(own)
+    };
+    let first = statements.iter().find(|own| own.names().any(|name| name.is("R")));
+    first.is_some_and(is_curvature) && !nodes::names(&metric.body).iter().any(|name| name.is("R"))
 }

@@ -191,7 +191,16 @@ impl Writer<'_> {
             _ if FUNCTIONS.contains(&command) => return self.function(command, rest, depth, out),
             _ => out.push(&format!("\\{command}")),
         }
-        out.has_operator |= command == "det";
+        if let ("det", Some(matrix @ (Node::Bracket(..) | Node::Matrix(..) | Node::Name(_)))) = (command, rest.get(1)) {
+            let mut inner =
+                self.side(if let Node::Bracket(_, inside) = matrix { inside } else { std::slice::from_ref(matrix) });
+            if !std::mem::take(&mut inner.traits.is_array) {
+                inner.refuse("it takes the determinant of something that has no components");
+            }
+            out.add("(", &inner, ")");
+            out.has_operator = true;
+            return 2;
+        }
         out.traits.has_root |= command == "sqrt";
         1
     }
@@ -290,7 +299,10 @@ impl Writer<'_> {
         out: &mut Reading,
     ) -> usize {
         let model = self.model;
-        if is_partial && self.hamiltons_derivative(variables, operand, depth, out).is_some() {
+        if is_partial
+            && (self.hessian(variables, operand, out).is_some()
+                || self.hamiltons_derivative(variables, operand, depth, out).is_some())
+        {
             return 1;
         }
         let written: Vec<Reading> =

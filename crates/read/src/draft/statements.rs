@@ -203,8 +203,11 @@ pub fn is_quadratic(side: &[Node]) -> bool {
     };
     nodes::contains(side, |rest| match rest {
         [Node::Name(name), ..] if name.dots == 1 && !name.superscript.is_empty() => true,
-        [Node::Name(first), Node::Name(second), ..] => first.dots == 1 && second.dots == 1,
+        [Node::Name(first), Node::Command(_), Node::Name(second), ..] | [Node::Name(first), Node::Name(second), ..] => {
+            first.dots == 1 && second.dots == 1
+        }
         [Node::Name(name), Node::Bracket(..), Node::Sign('^'), ..] if name.dots == 1 => true,
+        [Node::Name(name), Node::Sign('|') | Node::Command(_), Node::Sign('^'), ..] => name.dots == 1,
         [Node::Bracket(_, inside), Node::Sign('^'), ..] => moves(inside),
         _ => false,
     })
