@@ -2,7 +2,8 @@
 
 use super::cues::Cues;
 use super::pieces::Relation;
-use super::sides::{Reading, Writer};
+use super::reading::Reading;
+use super::sides::Writer;
 use super::statements::{self, Statement};
 
 /// The statements to look through on each side of a claim.
@@ -12,9 +13,10 @@ const NEIGHBOURS: usize = 30;
 pub struct Restrictions {
     /// Each relation for `where`.
     pub relations: Vec<Reading>,
-    /// Why the claim may hold only in some case that is not among them.
+    /// Why the claim may hold only approximately, or under a restriction that is not among them.
     pub doubt: Option<String>,
-    pub is_approximate: bool,
+    /// The special case that the text around it is in.
+    pub case: Option<String>,
 }
 
 /// Whether this is an inline formula that states a case, as in "if $M = 0$ and $r > 0$".
@@ -71,7 +73,7 @@ pub fn restrictions(writer: &Writer, place: usize, is_spent: impl Fn(usize) -> b
                 found.relations.push(relation.clone());
             }
             if !relation.is_clean() || moves && !is_stated {
-                found.doubt = Some(format!("the text takes the case {}", condition.equation.excerpt()));
+                found.case = Some(format!("the text takes the case {}", condition.equation.excerpt()));
             }
         }
     }
@@ -91,20 +93,14 @@ pub fn restrictions(writer: &Writer, place: usize, is_spent: impl Fn(usize) -> b
         .rev()
         .take(NEIGHBOURS)
         .take_while(|own| own.equation.context.headings == equation.context.headings);
-    found.is_approximate = equation.context.is_approximate || in_unit.any(is_approximation);
-    let doubt = match earlier.into_iter().next() {
-        Some(case) => format!("the text has taken the case {}", all[case].equation.excerpt()),
-        None if found.is_approximate => "the text has made an approximation".into(),
-        None if equation.remark.is_some() => {
-            format!("the display adds \"{}\"", equation.remark.as_deref().unwrap_or_default())
-        }
-        None if cases.is_empty()
-            && (equation.context.before.all.has(Cues::SPECIAL) || equation.context.next.has(Cues::IF)) =>
-        {
-            "its sentence is about a special case".into()
-        }
-        None => return found,
-    };
-    found.doubt.get_or_insert(doubt);
+    let is_approximate = equation.context.is_approximate || in_unit.any(is_approximation);
+    let remark = equation.remark.as_ref().map(|words| format!("the display adds \"{words}\""));
+    found.doubt = is_approximate.then(|| "the text has made an approximation".into()).or(remark);
+    let is_special = equation.context.before.all.has(Cues::SPECIAL) || equation.context.next.has(Cues::IF);
+    let taken = earlier.map(|case| format!("the text has taken the case {}", all[case].equation.excerpt())).next();
+    found.case = found
+        .case
+        .or(taken)
+        .or((is_special && cases.is_empty()).then(|| "its sentence is about a special case".into()));
     found
 }

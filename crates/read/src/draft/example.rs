@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::census::Census;
-use super::claims::{Claim, Content, Posed, Poser};
+use super::claims::{Claim, Posed, Poser};
 use super::conditions;
 use super::definitions::{Definition, id};
 use super::header::{self, Header};
@@ -11,7 +11,8 @@ use super::metric;
 use super::model::Model;
 use super::output::{Entry, Ids, Places, Sheet, list};
 use super::parse::Keys;
-use super::sides::{Reading, Writer};
+use super::reading::Reading;
+use super::sides::Writer;
 use super::statements::Statement;
 use super::system::{self, System};
 use crate::audit::{self, Audit, Status};
@@ -122,7 +123,7 @@ fn finish(writer: &Writer, places: &Places, ids: &mut Ids) -> Example {
             let unchecked = |(statement, own): (usize, &Statement)| Claim {
                 statement,
                 place: own.equation.place,
-                content: Content::Unchecked("its symbols cannot be declared".into()),
+                posed: Err("its symbols cannot be declared".into()),
             };
             (Example::default(), writer.model.statements.iter().enumerate().map(unchecked).collect())
         });
@@ -135,7 +136,7 @@ fn finish(writer: &Writer, places: &Places, ids: &mut Ids) -> Example {
             .map(excerpt)
             .filter(|label| !label.is_empty());
         let id = ids.next(&label.unwrap_or_else(|| format!("line-{}", claim.place.line)));
-        example.posed += usize::from(matches!(&claim.content, Content::Posed(own) if own.reading.is_clean()));
+        example.posed += usize::from(claim.posed.as_ref().is_ok_and(|own| own.reading.is_clean()));
         example.sheet.claims.push(entries(&claim, &id, writer.model.statements, places));
     }
     example
@@ -160,9 +161,9 @@ fn attempt(writer: &Writer, system: &System, places: &Places) -> Option<(Example
     }
     let specialised = specialisations.keys().copied().collect();
     let mut claims = Poser { writer, system, places, specialised: &specialised, unsettled: BTreeSet::new() }.all();
-    claims.iter().filter_map(Claim::posed).for_each(|own| needed.depend_on(&own.reading));
+    claims.iter().flat_map(|claim| &claim.posed).for_each(|own| needed.depend_on(&own.reading));
     let Header { mut sheet, positive } = header::write(writer, system, &needed, places);
-    let is_posed = |claim: &&mut Claim| claim.posed().is_some();
+    let is_posed = |claim: &&mut Claim| claim.posed.is_ok();
     sheet.claims = claims
         .iter_mut()
         .filter(is_posed)
@@ -172,11 +173,9 @@ fn attempt(writer: &Writer, system: &System, places: &Places) -> Option<(Example
     let audit = load(&sheet)?;
     sheet.claims.clear();
     for (claim, loaded) in claims.iter_mut().filter(is_posed).zip(&audit.claims) {
-        let Content::Posed(posed) = &mut claim.content else { continue };
+        let Ok(posed) = &mut claim.posed else { continue };
         match (&loaded.status, &posed.reading.lack) {
-            (Status::Stated(_), Some(lack)) => {
-                claim.content = Content::Unchecked(format!("`{lack}` has no meaning here"))
-            }
+            (Status::Stated(_), Some(lack)) => claim.posed = Err(format!("`{lack}` has no meaning here")),
             (Status::Stated(_), None) => {
                 add_guesses(posed, writer, &positive, specialisations.range(..claim.statement).map(|(_, own)| own))
             }
@@ -208,34 +207,21 @@ fn add_guesses<'a>(
     reading.guesses.extend(relevant.into_iter().rev().take(4));
 }
 
-impl Claim {
-    fn posed(&self) -> Option<&Posed> {
-        if let Content::Posed(posed) = &self.content { Some(posed) } else { None }
-    }
-}
-
 fn entries(claim: &Claim, id: &str, statements: &[Statement], places: &Places) -> Vec<Entry> {
     let equation = &statements[claim.statement].equation;
     let mut entries =
         vec![Entry::text("id", id), Entry::text("at", &places.labelled(claim.place, equation.label.as_deref()))];
-    let posed = match &claim.content {
-        Content::Posed(posed) => posed,
-        Content::Unchecked(why) => {
+    let posed = match &claim.posed {
+        Ok(posed) => posed,
+        Err(why) => {
             entries.push(Entry::text("unchecked", why));
             entries.extend((!equation.sides.is_empty()).then(|| Entry::text("note", &equation.excerpt())));
             return entries;
         }
     };
-    if posed.is_property {
-        entries.push(Entry::text("holds", &posed.quantity));
-    } else if posed.on_motion {
-        entries.extend(
-            [("quantity", &posed.quantity), ("printed", &posed.printed)]
-                .map(|(key, text)| Entry::text(key, &format!("along_motion({text})"))),
-        );
-    } else {
-        entries.extend([Entry::text("quantity", &posed.quantity), Entry::text("printed", &posed.printed)]);
-    }
+    entries.push(Entry::text(if posed.printed.is_some() { "quantity" } else { "holds" }, &posed.quantity));
+    entries.extend(posed.printed.iter().map(|printed| Entry::text("printed", printed)));
+    entries.extend(posed.on_motion.then(|| Entry::text("on", "motion")));
     entries.extend((!posed.conditions.is_empty()).then(|| Entry::new("where", list(&posed.conditions), "")));
     let guesses: Vec<&str> = posed.reading.guesses.iter().map(String::as_str).collect();
     entries.extend((!guesses.is_empty()).then(|| Entry::text("guess", &guesses.join("; "))));

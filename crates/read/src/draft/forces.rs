@@ -8,6 +8,11 @@ use super::model::Model;
 use super::nodes::{self, Name, Node};
 use super::statements::Statement;
 
+/// Whether this is a usual name for a multiplier or a force of constraint.
+pub fn is_reaction(key: &str) -> bool {
+    ["lambda", "mu", "N", "T"].contains(&key.split('_').next().unwrap_or_default())
+}
+
 /// The force along each coordinate that has one, with the statement that shows it. `known` are the symbols of the
 /// Lagrangian and the constraints.
 pub fn find(model: &Model, known: &BTreeSet<String>) -> BTreeMap<String, (usize, Vec<Node>)> {
@@ -24,11 +29,9 @@ pub fn find(model: &Model, known: &BTreeSet<String>) -> BTreeMap<String, (usize,
         }
     }
     // With constraints, an unknown on the right is most likely a multiplier.
-    let is_reaction = |force: &[Node]| {
-        !model.constraints.is_empty()
-            && nodes::names(force).iter().any(|own| ["lambda", "mu", "N", "T"].contains(&&*own.letter))
-    };
-    settled.retain(|_, (_, force)| !force.is_empty() && force[..] != [Node::Sign('0')] && !is_reaction(force));
+    let has_reaction =
+        |force: &[Node]| !model.constraints.is_empty() && nodes::names(force).iter().any(|own| is_reaction(&own.key));
+    settled.retain(|_, (_, force)| !force.is_empty() && force[..] != [Node::Sign('0')] && !has_reaction(force));
     settled
 }
 

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::model::Model;
 use super::nodes::{self, Name, Node};
-use super::sides::{Reading, Writer};
+use super::reading::Reading;
+use super::sides::Writer;
 use super::statements::{are_indices, head};
 
 /// The name under which a draft defines the bracket.

@@ -9,7 +9,8 @@ use super::letters::is_angle;
 use super::model::{Model, plain};
 use super::nodes::{self, Node};
 use super::output::{Entry, Places, Sheet, list, quoted};
-use super::sides::{Reading, Writer};
+use super::reading::Reading;
+use super::sides::Writer;
 use super::system::System;
 
 pub struct Header {
@@ -23,6 +24,8 @@ pub fn write(writer: &Writer, system: &System, needed: &Reading, places: &Places
     writer.defined.values().filter(|own| own.is_clean()).for_each(|own| needed.depend_on(own));
     needed.symbols.append(&mut needed.bound);
     let mut define = definitions(writer, &mut needed, places);
+    needed.symbols.retain(|key| system.multipliers.iter().all(|own| own.key != *key));
+    define.extend(system.multipliers.iter().cloned());
     if needed.traits.has_poisson_bracket {
         let terms = canonical_pairs(model)
             .into_iter()

@@ -4,12 +4,14 @@
 //! examples. In each, `model` guesses what the names are, `system` what the system is, and `claims` what is claimed.
 //! Nothing here is trusted: the result is an audit file like any other, and its report shows every reading and guess.
 
+mod calls;
 mod census;
 mod claims;
 mod conditions;
 mod cues;
 mod definitions;
 mod derivatives;
+mod doubts;
 mod equations;
 mod example;
 mod forces;
@@ -20,14 +22,17 @@ mod metric;
 mod model;
 mod nodes;
 mod notation;
+mod operators;
 mod output;
 mod paper;
 mod parse;
 mod parts;
 mod pieces;
+mod reading;
 mod sides;
 mod solved;
 mod statements;
+mod steps;
 mod summation;
 mod symbols;
 mod system;

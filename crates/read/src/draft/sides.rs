@@ -1,99 +1,17 @@
 //! Writes a side for the audit file, and says what it depends on. What the reader of formulas could take for
 //! something else, now that every letter is declared, is refused here.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::definitions::{Id, id};
 use super::letters::{FUNCTIONS, is_angle};
-use super::metric::Usual;
 use super::model::Model;
-use super::nodes::{self, Name, Node, append};
+use super::nodes::{self, Name, Node};
+use super::reading::Reading;
 use super::summation;
 
 /// Operators that act on one another.
 const NESTING: usize = 100;
-
-/// What a side is made of, through its definitions too.
-#[derive(Clone, Copy, Default)]
-pub struct Traits {
-    pub has_notation: bool,
-    pub has_function: bool,
-    pub has_root: bool,
-    pub has_poisson_bracket: bool,
-    pub is_array: bool,
-    pub is_field: bool,
-    /// The highest derivative in time of a coordinate.
-    pub order: usize,
-}
-
-#[derive(Clone, Default)]
-pub struct Reading {
-    pub text: String,
-    /// The symbols and functions that it depends on.
-    pub symbols: BTreeSet<String>,
-    /// The symbols that it only substitutes for.
-    pub bound: BTreeSet<String>,
-    /// The definitions that it uses, with the dotted forms of defined names.
-    pub uses: BTreeSet<Id>,
-    pub patterns: BTreeSet<&'static Usual>,
-    pub guesses: BTreeSet<String>,
-    pub traits: Traits,
-    /// It shows a derivative, a bracket or a determinant that is still to be worked out.
-    pub has_operator: bool,
-    /// It shows an acceleration of a coordinate.
-    pub has_acceleration: bool,
-    pub has_numbered_index: bool,
-    /// Why it must not be posed.
-    pub fault: Option<String>,
-    /// A symbol that has no meaning until `[notation]` gives it one.
-    pub lack: Option<String>,
-}
-
-impl Reading {
-    pub fn refused(why: impl Into<String>) -> Self {
-        Self { fault: Some(why.into()), ..Self::default() }
-    }
-
-    pub fn refuse(&mut self, why: impl Into<String>) {
-        self.fault.get_or_insert_with(|| why.into());
-    }
-
-    pub fn push(&mut self, text: &str) {
-        append(&mut self.text, text);
-    }
-
-    pub fn is_clean(&self) -> bool {
-        self.fault.is_none() && self.lack.is_none()
-    }
-
-    /// Takes on what another side depends on.
-    pub fn depend_on(&mut self, other: &Self) {
-        self.symbols.extend(other.symbols.iter().cloned());
-        self.bound.extend(other.bound.iter().cloned());
-        self.uses.extend(other.uses.iter().cloned());
-        self.patterns.extend(&other.patterns);
-        self.guesses.extend(other.guesses.iter().cloned());
-        let (own, theirs) = (&mut self.traits, other.traits);
-        own.has_notation |= theirs.has_notation;
-        own.has_function |= theirs.has_function;
-        own.has_root |= theirs.has_root;
-        own.has_poisson_bracket |= theirs.has_poisson_bracket;
-        own.is_array |= theirs.is_array;
-        own.is_field |= theirs.is_field;
-        own.order = own.order.max(theirs.order);
-        self.has_numbered_index |= other.has_numbered_index;
-        self.fault = self.fault.take().or_else(|| other.fault.clone());
-        self.lack = self.lack.take().or_else(|| other.lack.clone());
-    }
-
-    /// Adds a part of the same side.
-    pub fn add(&mut self, before: &str, part: &Self, after: &str) {
-        self.depend_on(part);
-        self.has_operator |= part.has_operator;
-        self.has_acceleration |= part.has_acceleration;
-        [before, &part.text, after].into_iter().for_each(|text| self.push(text));
-    }
-}
 
 pub struct Writer<'a> {
     pub model: &'a Model<'a>,
@@ -289,108 +207,7 @@ impl Writer<'_> {
         1 + below.len()
     }
 
-    fn derivative(
-        &self,
-        is_partial: bool,
-        variables: &[Name],
-        operand: &[Node],
-        rest: &[Node],
-        depth: usize,
-        out: &mut Reading,
-    ) -> usize {
-        let model = self.model;
-        if is_partial
-            && (self.hessian(variables, operand, out).is_some()
-                || self.hamiltons_derivative(variables, operand, depth, out).is_some())
-        {
-            return 1;
-        }
-        let written: Vec<Reading> =
-            variables.iter().map(|own| self.list(&[Node::Name(Box::new(own.clone()))], depth)).collect();
-        if variables.iter().any(|own| {
-            !own.superscript.is_empty() || model.definitions.of(own).is_some() || model.functions.contains_key(&own.key)
-        }) {
-            out.refuse(format!(
-                "it differentiates by `{}`, which is no symbol",
-                variables[0].spelling(variables[0].dots)
-            ));
-        }
-        if nodes::is_basis_field(rest) {
-            out.add(r"\frac{\partial}{\partial ", &written[0], "}");
-            out.traits.is_field = true;
-            if !model.is_coordinate(&variables[0].key) || variables[0].dots > 0 {
-                out.refuse(format!("`{}` is not a coordinate", written[0].text));
-            }
-            return 1;
-        }
-        let term = rest[1..].split(Node::ends_term).next().unwrap_or_default();
-        let (operand, length) = if operand.is_empty() { (nodes::trimmed(term), 1 + term.len()) } else { (operand, 1) };
-        if length > 1 && !is_one_factor(operand) || operand.is_empty() {
-            out.refuse("it does not show how far a derivative reaches");
-        }
-        let mut inner = self.list(operand, depth);
-        let is_in_time = !is_partial && variables.iter().all(|own| own.key == model.census.time);
-        let others = inner
-            .symbols
-            .iter()
-            .filter(|key| model.is_coordinate(key) && variables.iter().all(|own| own.key != **key))
-            .count();
-        let varies = inner.traits.has_notation
-            || inner.symbols.iter().any(|key| {
-                model.is_coordinate(key)
-                    || model.functions.contains_key(key)
-                    || variables.iter().any(|own| own.key == *key)
-            });
-        if let Some(key) = inner.symbols.iter().find(|key| model.opaque.contains(*key)) {
-            out.refuse(format!("it differentiates `{key}`, which has no formula here"));
-        } else if !varies && !inner.symbols.is_empty() && inner.uses.is_empty() {
-            out.refuse(format!("it differentiates `{}`, and does not say how that varies", inner.text));
-        } else if !is_partial && !is_in_time && others > 0 && !inner.traits.has_notation {
-            out.refuse(format!("its derivative by `{}` is along a curve that is not given", written[0].text));
-        }
-        inner.traits.order += if is_in_time && others > 0 { variables.len() } else { 0 };
-        inner.has_acceleration = false;
-        let sign = if is_in_time { r"\mathrm{d}" } else { r"\partial " };
-        let power = if variables.len() > 1 { format!("^{{{}}}", variables.len()) } else { String::new() };
-        let below: String = match is_in_time {
-            true => format!("{sign}{}{power}", written[0].text),
-            false => written.iter().map(|own| format!("{sign}{}", own.text)).collect(),
-        };
-        written.iter().for_each(|own| out.depend_on(own));
-        let above = format!("\\frac{{{}{power}", sign.trim_end());
-        match operand {
-            [Node::Name(name)]
-                if name.superscript.is_empty() && name.primes == 0 && !is_in_time && !inner.traits.has_notation =>
-            {
-                out.add(&format!("{above} "), &inner, &format!("}}{{{below}}}"));
-            }
-            _ => {
-                let is_alone = out.text.is_empty() && rest.get(length).is_none_or(Node::ends_term)
-                    || out.text.ends_with(' ') && rest.get(length).is_none_or(Node::ends_term);
-                let (open, close) = if matches!(operand, [Node::Bracket(..)]) { ("", "") } else { ("(", ")") };
-                let (before, after) = if is_alone { ("", "") } else { ("(", ")") };
-                out.add(&format!("{before}{above}}}{{{below}}}{open}"), &inner, &format!("{close}{after}"));
-            }
-        }
-        out.has_operator = true;
-        length
-    }
-
     pub fn reading_of(&self, name: &Name) -> Option<&Reading> {
         self.defined.get(&id(self.model.definitions.of(name)?.head.name))
-    }
-}
-
-fn is_one_factor(operand: &[Node]) -> bool {
-    let base = match operand {
-        [base @ .., Node::Sign('^'), Node::Group(_)] => base,
-        base => base,
-    };
-    match base {
-        [_] | [Node::Derivative { .. }, ..] => true,
-        [Node::Name(_), arguments] => nodes::arguments(arguments).is_some(),
-        [Node::Command(_), _] | [Node::Command(_), Node::Sign('^'), Node::Group(_), _] => true,
-        [frac, _, _] => frac.is_command("frac"),
-        _ => false,
     }
 }

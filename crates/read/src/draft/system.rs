@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use super::cues::Cues;
 use super::definitions::{Definition, id};
-use super::forces;
-use super::model::plain;
+use super::nodes::Name;
 use super::output::{Entry, Places, list, quoted};
-use super::sides::{Reading, Writer};
+use super::reading::Reading;
+use super::sides::Writer;
 use super::statements::Role;
+use super::{forces, solved};
 
 #[derive(Default)]
 pub struct System {
@@ -17,9 +18,22 @@ pub struct System {
     pub reading: Reading,
     /// The statements that it has used up, each with the sides that it has taken.
     pub taken: BTreeSet<(usize, usize)>,
+    /// The definitions of the paper's multipliers and reactions.
+    pub multipliers: Vec<Entry>,
     pub has_motion: bool,
     /// Why the motion may not be the paper's.
     pub doubt: Option<&'static str>,
+}
+
+impl System {
+    pub fn has(&self, key: &str) -> bool {
+        self.entries.iter().any(|entry| entry.key == key)
+    }
+
+    /// The derivative of the coordinates that the motion determines.
+    pub fn order(&self) -> usize {
+        if self.has("flow") { 1 } else { 2 }
+    }
 }
 
 /// What the usual notation depends on: the metric, and the frame if there is one.
@@ -54,6 +68,7 @@ pub fn propose(writer: &Writer, places: &Places) -> System {
     builder.solved();
     if builder.system.has_motion && writer.model.solved.is_empty() {
         builder.forces();
+        builder.multipliers();
     }
     builder.system
 }
@@ -153,6 +168,35 @@ impl Builder<'_> {
         (self.system.has_motion, self.system.doubt) = (true, None);
     }
 
+    /// A multiplier is what the first equation of motion that has it makes it. The others then say something.
+    fn multipliers(&mut self) {
+        let model = self.writer.model;
+        let equations =
+            model.statements.iter().enumerate().filter(|(_, own)| own.is_chain() && own.has_accelerations());
+        for (place, statement) in equations.filter(|_| !model.constraints.is_empty()) {
+            let is_new = |name: &&Name| {
+                model.is_free(name)
+                    && !self.system.reading.symbols.contains(&name.key)
+                    && !model.is_coordinate(&name.key)
+            };
+            let new: BTreeSet<&str> = statement.names().filter(is_new).map(|name| name.key.as_str()).collect();
+            let Some(key) = new
+                .first()
+                .filter(|key| new.len() == 1 && forces::is_reaction(key) && !model.functions.contains_key(**key))
+            else {
+                continue;
+            };
+            let value = solved::isolate(statement, |name| name.key == *key).map(|nodes| self.writer.list(&nodes, 0));
+            let Some(value) = value.filter(Reading::is_clean) else { continue };
+            let at = self.places.of(statement.equation.place);
+            self.system.multipliers.push(Entry::new(key, quoted(&value.text), format!("guess: from {at}")));
+            self.system.taken.extend([(place, 0), (place, 1)]);
+            self.system.reading.symbols.extend(value.symbols.into_iter().chain([key.to_string()]));
+            self.system.reading.uses.extend(value.uses);
+            self.system.reading.guesses.insert(format!("{key} is as {at} makes it"));
+        }
+    }
+
     fn forces(&mut self) {
         let model = self.writer.model;
         let is_dissipation = |own: &&Definition| {
@@ -173,7 +217,7 @@ impl Builder<'_> {
             let force = self.writer.list(&force, 0);
             if force.is_clean() {
                 self.system.reading.depend_on(&force);
-                self.system.reading.guesses.insert(format!("the force along {} is {}", plain(&key).key, force.text));
+                self.system.reading.guesses.insert(format!("the force along {} is {}", key, force.text));
                 forces.push(format!("{key} = {}", quoted(&force.text)));
                 first = first.min(place);
             }

@@ -1,0 +1,135 @@
+//! Why a step may be a condition or an equation to be solved, so that to refute it would be a false alarm.
+//!
+//! Only the form of the step and the words around it count, never whether it is true.
+
+use super::claims::Poser;
+use super::cues::Cues;
+use super::nodes::{self, Node};
+use super::reading::Reading;
+use super::statements;
+use super::steps::Step;
+
+const CONDITION: &str = "it may be a condition or an equation to be solved";
+
+impl Step<'_> {
+    /// Whether the left side is something to be worked out: a defined name, a component or a derivative.
+    fn is_derived(&self) -> bool {
+        let left = &self.left.reading;
+        left.traits.has_notation
+            || left.has_operator
+            || !left.uses.is_empty() && statements::head(self.left.nodes).is_some()
+    }
+
+    fn is_later(&self) -> bool {
+        self.left.number > 0
+    }
+}
+
+impl Poser<'_> {
+    pub fn is_of_system(&self, key: &str) -> bool {
+        let model = self.writer.model;
+        self.system.reading.symbols.contains(key) || model.is_coordinate(key) || key == model.census.time
+    }
+
+    pub fn doubt_of_motion(&self, step: Step, both: &Reading) -> Option<String> {
+        let (model, left) = (self.writer.model, &step.left.reading);
+        // The derivative of a defined quantity may have constants of its own.
+        let is_own = |key: &str| {
+            left.has_operator
+                && !left.uses.is_empty()
+                && left.symbols.contains(key)
+                && !model.functions.contains_key(key)
+        };
+        // Newton's equations have reactions, which later equations eliminate.
+        let is_reaction = |key: &&String| {
+            !model.solved.is_empty() && (key.starts_with(['T', 'N', 'F', 'f', 'R']) || key.starts_with("lambda"))
+        };
+        if !self.system.has_motion {
+            Some("it may be an equation of motion, and no system was found".into())
+        } else if let Some(key) = both.symbols.iter().find(|key| !self.is_of_system(key) && !is_own(key)) {
+            Some(format!("`{key}` is no part of the system"))
+        } else if let Some(key) = self.system.reading.symbols.difference(&both.symbols).find(is_reaction) {
+            Some(format!("`{key}` may have been eliminated"))
+        } else {
+            self.system.doubt.map(String::from)
+        }
+    }
+
+    /// If there is no doubt, but nothing says that the step is an identity either, `both` gets that as a guess.
+    pub fn doubt_of_identity(&self, step: Step, conditions: &[Reading], both: &mut Reading) -> Option<String> {
+        let (left, right) = (&step.left.reading, &step.right.reading);
+        if both.lack.is_some() {
+            return None;
+        } else if let Some(why) = self.mismatch(step, conditions, both) {
+            return Some(why);
+        }
+        let is_open_derivative =
+            left.traits.has_function && left.uses.is_empty() && !left.traits.has_notation && step.left.nodes.len() == 1;
+        let is_sure = if right.symbols.is_empty() && !left.symbols.is_empty() {
+            self.may_be_a_number(step, conditions)
+        } else if step.is_derived() && nodes::terms(step.left.nodes).count() == 1 && !is_open_derivative {
+            true
+        } else if step.is_later() {
+            // A symbol that drops out has been given a value.
+            let is_lost = |key: &String| !self.writer.model.is_coordinate(key);
+            step.is_derived() || !left.uses.is_empty() || !left.symbols.difference(&right.symbols).any(is_lost)
+        } else {
+            both.guesses.insert("it is an identity, and no condition or equation to be solved".into());
+            self.looks_like_an_identity(step, both)
+        };
+        (!is_sure).then(|| CONDITION.into())
+    }
+
+    /// How the two sides fail to be about the same things.
+    fn mismatch(&self, step: Step, conditions: &[Reading], both: &Reading) -> Option<String> {
+        let (model, left, right) = (self.writer.model, &step.left.reading, &step.right.reading);
+        // A misprint may well bring in another symbol of the same example.
+        let is_of_example = |key: &str| match self.system.has_motion {
+            true => {
+                (step.is_derived() || step.is_later() && !left.uses.is_empty())
+                    && self.system.reading.symbols.contains(key)
+            }
+            false => left.has_operator && self.writer.defined.values().any(|own| own.symbols.contains(key)),
+        };
+        let is_new = |key: &&String| !is_of_example(key) && conditions.iter().all(|own| !own.symbols.contains(*key));
+        if let Some(key) = right.symbols.difference(&left.symbols).find(is_new) {
+            Some(format!("`{key}` occurs on only one side"))
+        } else if let Some(key) = both.symbols.intersection(&model.definitions.unread).next() {
+            Some(format!("the formula for `{key}` cannot be read"))
+        } else if both.traits.is_array && (both.traits.has_notation || both.traits.is_field) && !model.is_ordered {
+            Some("the order of the coordinates is not given".into())
+        } else {
+            let is_scalar = !right.traits.is_field && !right.traits.is_array && !right.symbols.is_empty();
+            (left.traits.is_field && is_scalar).then(|| "only one side is a vector field".into())
+        }
+    }
+
+    /// Whether `... = 0` reports a value, and asks for no root.
+    fn may_be_a_number(&self, step: Step, conditions: &[Reading]) -> bool {
+        let (left, context) = (&step.left.reading, self.writer.model.statements[step.number].equation.context);
+        let is_computed =
+            left.traits.has_notation && !step.is_later() || left.traits.is_field || left.traits.has_poisson_bracket;
+        // As in `\sin^2 x + \cos^2 x = 1`.
+        let has_functions = |term: &[Node]| term.iter().any(|node| matches!(node, Node::Command(_)));
+        let is_trigonometry = nodes::terms(step.left.nodes).count() > 1
+            && nodes::terms(step.left.nodes).all(has_functions)
+            && left.symbols.len() == 1
+            && step.right.nodes != [Node::Sign('0')]
+            && !step.is_later()
+            && !step.is_derived();
+        is_computed && !left.traits.has_function
+            || step.is_derived() && !conditions.is_empty()
+            || is_trigonometry && !context.before.all.has(Cues::SOLVE)
+    }
+
+    fn looks_like_an_identity(&self, step: Step, both: &Reading) -> bool {
+        let (left, context) = (&step.left.reading, self.writer.model.statements[step.number].equation.context);
+        let is_free = left.uses.is_empty();
+        let is_posed = context.before.all.has(Cues::SOLVE | Cues::WHERE) || !context.is_display;
+        let is_differential_equation =
+            (both.traits.has_function || both.traits.order > 0) && is_free && !left.traits.has_notation;
+        let is_lopsided = left.symbols != step.right.reading.symbols && is_free && !left.has_operator;
+        let gives_a_symbol = step.left.nodes.len() == 1 || step.right.nodes.len() == 1 && is_free;
+        !(is_posed || is_differential_equation || is_lopsided || gives_a_symbol)
+    }
+}
