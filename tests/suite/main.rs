@@ -6,6 +6,7 @@ mod cli;
 mod degenerate;
 mod diagnosis;
 mod draft;
+mod drafting;
 #[path = "../support/files.rs"]
 mod files;
 mod first_release;
