@@ -100,7 +100,8 @@ fn a_paper_is_read_as_tex_reads_it() {
 
 #[test]
 fn included_files_are_followed_inside_the_folder_only() {
-    let main = r"\usepackage{own}\begin{document}\input{parts/a}\include{../secret}\input{/secret}\input{link}\end{document}";
+    let main =
+        r"\usepackage{own}\begin{document}\input{parts/a}\include{../secret}\input{/secret}\input{link}\end{document}";
     let desk = Desk::with(&[
         ("paper/main.tex", main),
         ("paper/own.sty", r"\newcommand\sq[1]{#1^2}"),
@@ -120,7 +121,10 @@ fn latin_1_and_line_endings_change_nothing() {
     let desk = Desk::with(&[("crlf.tex", &format!("\u{feff}{}", paper.replace('\n', "\r\n")))]);
     std::fs::write(desk.path("latin.tex"), paper.chars().map(|letter| letter as u8).collect::<Vec<u8>>()).unwrap();
     assert_eq!(desk.run(&["draft", "crlf.tex"]).exits(0).output, drafted(paper));
-    assert_eq!(verdicts(&desk.run(&["draft", "latin.tex"]).exits(0).says("not UTF-8").output), ["verified", "unchecked"]);
+    assert_eq!(
+        verdicts(&desk.run(&["draft", "latin.tex"]).exits(0).says("not UTF-8").output),
+        ["verified", "unchecked"]
+    );
 }
 
 #[test]
@@ -129,7 +133,8 @@ fn what_cannot_be_read_is_named() {
 
 \[ 2x = x + x \] \[ z = 1";
     let desk = Desk::with(&[("paper.tex", paper), ("prose.tex", "No mathematics.")]);
-    let run = desk.run(&["draft", "paper.tex"]).exits(0).says("never ends").says("never closed").says("outside any display");
+    let run =
+        desk.run(&["draft", "paper.tex"]).exits(0).says("never ends").says("never closed").says("outside any display");
     assert_eq!(verdicts(&run.output).iter().filter(|verdict| *verdict == "verified").count(), 1);
     desk.run(&["draft", "prose.tex"]).exits(2).says("no formula");
 }
