@@ -11,7 +11,7 @@ use super::paper::Place;
 use super::pieces::Relation;
 use super::reading::Reading;
 use super::sides::Writer;
-use super::statements::{self, Statement};
+use super::statements::{self, Role, Statement};
 use super::steps::{Side, Step, steps};
 use super::system::System;
 
@@ -123,7 +123,8 @@ impl Poser<'_> {
         let (mut sides, mut fault, defined) = (Vec::new(), None, self.defined_side(number));
         for (place, side) in statement.sides.iter().enumerate() {
             let is_needed = statement.sides.len() > 2 && (place > 0 || statement.role().is_none());
-            if Some(place) == defined || self.is_taken(number, place) && !is_needed {
+            let is_length = place == 0 && statement.role() == Some(Role::LineElement);
+            if Some(place) == defined || is_length || self.is_taken(number, place) && !is_needed {
                 continue;
             }
             let nodes = statement.side(place);
@@ -140,6 +141,7 @@ impl Poser<'_> {
                 None => sides.push(Side { number: place, nodes, reading, variable }),
             }
         }
-        (sides, fault)
+        let is_lost = statement.role() == Some(Role::LineElement) && !self.is_taken(number, 0);
+        (sides, fault.or(is_lost.then(|| "its metric cannot be used".into())))
     }
 }

@@ -265,12 +265,13 @@ impl<'a> Chooser<'a> {
         let is_near =
             self.statements[first..place].iter().filter(|own| own.equation.context.is_display).count() <= NEAR;
         let is_function = census.applied.contains_key(&name.key) || census.primed.contains(&name.key);
+        let is_in_one_sentence = self.statements[first].equation.context.sentence == context.sentence;
         let is_quantity = role.is_some() || !is_function && names.iter().any(moves);
         match () {
             _ if is_new
                 || is_quantity
                 || is_function && !self.in_metric.contains(&name.key)
-                || is_near && (is_explained || !is_function) =>
+                || is_near && (is_explained || is_in_one_sentence || !is_function) =>
             {
                 Some(Kind::Definition)
             }
@@ -296,7 +297,11 @@ impl<'a> Chooser<'a> {
             let other = free(side);
             let is_concrete = other.iter().any(|(key, _)| self.census.dotted.contains_key(key))
                 && (energy(name) == Some(Role::Potential) || likely.is_kinetic(side));
-            is_concrete && !keys(&own).is_subset(&keys(&other))
+            // A formula that only lacks a velocity is a special case.
+            let is_lost = |key: &String| {
+                !self.census.dotted.contains_key(key) || other.iter().any(|new| new.1 > 0 && !own.contains(new))
+            };
+            is_concrete && keys(&own).difference(&keys(&other)).any(is_lost)
         })
     }
 

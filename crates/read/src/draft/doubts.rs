@@ -109,6 +109,8 @@ impl Poser<'_> {
         let (left, context) = (&step.left.reading, self.writer.model.statements[step.number].equation.context);
         let is_computed =
             left.traits.has_notation && !step.is_later() || left.traits.is_field || left.traits.has_poisson_bracket;
+        let is_curvature = left.patterns.is_empty() || left.patterns.iter().any(|own| own.shape.0 != "Gamma");
+        let is_field_equation = left.traits.has_function && is_curvature;
         // As in `\sin^2 x + \cos^2 x = 1`.
         let has_functions = |term: &[Node]| term.iter().any(|node| matches!(node, Node::Command(_)));
         let is_trigonometry = nodes::terms(step.left.nodes).count() > 1
@@ -117,7 +119,7 @@ impl Poser<'_> {
             && step.right.nodes != [Node::Sign('0')]
             && !step.is_later()
             && !step.is_derived();
-        is_computed && !left.traits.has_function
+        is_computed && !is_field_equation
             || step.is_derived() && !conditions.is_empty()
             || is_trigonometry && !context.before.all.has(Cues::SOLVE)
     }

@@ -100,50 +100,55 @@ fn read_definitions(writer: &mut Writer, refused: &BTreeMap<String, String>) {
     }
 }
 
-fn load(sheet: &Sheet) -> Option<Audit> {
-    audit::load(&sheet.render("")).ok()
+fn load(sheet: &Sheet) -> Result<Audit, String> {
+    audit::load(&sheet.render(""))
+        .map_err(|errors| errors.into_iter().next().map(|error| error.message).unwrap_or_default())
 }
 
 /// The bodies of definitions that the reader of formulas refuses, with its reasons.
 fn refusals(writer: &Writer, places: &Places) -> BTreeMap<String, String> {
     let audit = (!writer.defined.is_empty())
         .then(|| load(&header::write(writer, &System::default(), &Reading::default(), places).sheet));
-    let Some(audit) = audit.flatten().filter(|audit| !audit.warnings.is_empty()) else { return BTreeMap::new() };
+    let Some(audit) = audit.and_then(Result::ok).filter(|audit| !audit.warnings.is_empty()) else {
+        return BTreeMap::new();
+    };
     let bodies = writer.defined.values().filter(|own| own.is_clean());
     bodies.filter_map(|own| Some((own.text.clone(), audit.read(&own.text).err()?.message))).collect()
 }
 
 fn finish(writer: &Writer, places: &Places, ids: &mut Ids) -> Example {
-    let proposed =
-        Some(system::propose(writer, places)).filter(|system| system.reading.is_clean() && !system.entries.is_empty());
-    let (example, claims) = proposed
-        .and_then(|system| attempt(writer, &system, places))
-        .or_else(|| attempt(writer, &System::default(), places))
-        .unwrap_or_else(|| {
-            let unchecked = |(statement, own): (usize, &Statement)| Claim {
-                statement,
-                place: own.equation.place,
-                posed: Err("its symbols cannot be declared".into()),
-            };
-            (Example::default(), writer.model.statements.iter().enumerate().map(unchecked).collect())
-        });
-    let mut example = Example { posed: 0, ..example };
+    let (statements, system) = (writer.model.statements, system::propose(writer, places));
+    let unchecked = |statement: usize, why: &str| Claim {
+        statement,
+        place: statements[statement].equation.place,
+        posed: Err(why.into()),
+    };
+    let fault = system.reading.fault.clone().or(system
+        .reading
+        .lack
+        .as_ref()
+        .map(|lack| format!("`{lack}` has no meaning here")));
+    let drafted = fault.map_or_else(|| attempt(writer, &system, places), Err).or_else(|why| {
+        let (example, mut claims) = attempt(writer, &System::default(), places)?;
+        claims.insert(0, unchecked(system.first, &format!("the system that starts here cannot be used: {why}")));
+        Ok((example, claims))
+    });
+    let (mut example, claims) = drafted.unwrap_or_else(|why: String| {
+        let why = format!("its symbols cannot be declared: {why}");
+        (Example::default(), (0..statements.len()).map(|statement| unchecked(statement, &why)).collect())
+    });
     for claim in claims {
-        let label = writer.model.statements[claim.statement]
-            .equation
-            .label
-            .as_deref()
-            .map(excerpt)
-            .filter(|label| !label.is_empty());
+        let label =
+            statements[claim.statement].equation.label.as_deref().map(excerpt).filter(|label| !label.is_empty());
         let id = ids.next(&label.unwrap_or_else(|| format!("line-{}", claim.place.line)));
         example.posed += usize::from(claim.posed.as_ref().is_ok_and(|own| own.reading.is_clean()));
-        example.sheet.claims.push(entries(&claim, &id, writer.model.statements, places));
+        example.sheet.claims.push(entries(&claim, &id, statements, places));
     }
     example
 }
 
-/// The example without its claims, and these, if the file can be loaded.
-fn attempt(writer: &Writer, system: &System, places: &Places) -> Option<(Example, Vec<Claim>)> {
+/// The example without its claims, and these; or why the file cannot be loaded.
+fn attempt(writer: &Writer, system: &System, places: &Places) -> Result<(Example, Vec<Claim>), String> {
     let mut needed = system.reading.clone();
     let mut specialisations = BTreeMap::new();
     for place in writer.model.definitions.specialisations.keys() {
@@ -185,7 +190,7 @@ fn attempt(writer: &Writer, system: &System, places: &Places) -> Option<(Example
     }
     let ranges = header::ranges(writer.model, &specialisations, places);
     let definitions = writer.defined.values().filter(|own| own.is_clean()).count();
-    Some((Example { sheet, ranges, definitions, posed: 0 }, claims))
+    Ok((Example { sheet, ranges, definitions, posed: 0 }, claims))
 }
 
 fn add_guesses<'a>(

@@ -1,6 +1,7 @@
-//! The letters and the functions that papers use, and LaTeX's names for their Unicode forms.
+//! The letters, accents, subscripts and functions that papers use, and LaTeX's names for their Unicode forms.
 
-use crate::tex::Kind;
+use super::tidy::is_text;
+use crate::tex::{Kind, Token};
 
 /// In the order of Unicode's alphabets, from α and from Α. A capital that looks like a Latin one has no name.
 const SMALL: &str = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma \
@@ -54,4 +55,52 @@ pub fn from_unicode(character: char) -> Option<Kind> {
         }
     };
     Some(Kind::Command(name.into()))
+}
+
+pub fn is_upright(command: &str) -> bool {
+    is_text(command) || matches!(command, "mathrm" | "operatorname" | "mathit")
+}
+
+/// One command for all that give a letter the same name.
+pub fn mark(command: &str) -> Option<&str> {
+    match command {
+        "widetilde" => Some("tilde"),
+        "widehat" => Some("hat"),
+        "overline" => Some("bar"),
+        "overrightarrow" => Some("vec"),
+        "tilde" | "hat" | "bar" | "vec" | "mathcal" | "mathscr" | "mathbf" | "boldsymbol" | "mathbb" | "mathsf"
+        | "mathfrak" | "underline" | "check" => Some(command),
+        _ => None,
+    }
+}
+
+/// The letters and digits of a subscript that only labels a name.
+pub fn subscript(tokens: &[Token]) -> Option<Vec<String>> {
+    let is_dropped = |token: &&Token| {
+        matches!(token.kind, Kind::Open | Kind::Close | Kind::Space)
+            || token
+                .command()
+                .is_some_and(|name| is_upright(name) || matches!(name, "rm" | "," | "!" | ";" | " " | "mathsf"))
+    };
+    let mut items = Vec::new();
+    for (place, token) in tokens.iter().filter(|token| !is_dropped(token)).enumerate() {
+        match &token.kind {
+            Kind::Char(character) if character.is_ascii_alphanumeric() => items.push(character.to_string()),
+            Kind::Command(name) if is_greek(name) => items.push(name.to_string()),
+            // `g_{1,2}` is a component, but `A_{,r}` and `g_{tt,r}` are derivatives.
+            Kind::Char(',' | '_') if place == 1 => {}
+            Kind::Command(name)
+                if ["perp", "parallel", "star", "infty", "odot", "oplus", "max", "min"].contains(&&**name) =>
+            {
+                items.push(name.to_string());
+            }
+            Kind::Char(sign @ ('+' | '-' | '*')) if tokens.len() == 1 => {
+                items.push(
+                    [('+', "plus"), ('-', "minus"), ('*', "star")].into_iter().find(|own| own.0 == *sign)?.1.into(),
+                );
+            }
+            _ => return None,
+        }
+    }
+    Some(items).filter(|items| !items.is_empty())
 }

@@ -44,6 +44,7 @@ impl<'a> Model<'a> {
         let has_scalar_curvature = metric.is_some_and(|own| has_scalar_curvature(statements, own));
         let mut reserved: BTreeSet<String> = metric.iter().flat_map(|own| own.coordinates.clone()).collect();
         reserved.extend(["g_", "R_", "G_"].into_iter().filter(|_| metric.is_some()).map(String::from));
+        reserved.extend(census.has_energy.then(|| "g_".into()));
         reserved.extend(has_scalar_curvature.then(|| "R".into()));
         let in_metric = metric.iter().flat_map(|own| nodes::names(&own.body)).map(|name| name.key.clone()).collect();
         let taken = metric.iter().flat_map(|own| own.statements.clone()).collect();

@@ -5,6 +5,34 @@ use super::reading::Reading;
 use super::sides::Writer;
 
 impl Writer<'_> {
+    /// `point` has names and their values in turn.
+    pub fn evaluation(&self, body: &[Node], point: &[Node], next: Option<&Node>, depth: usize, out: &mut Reading) {
+        let mut inner = self.list(body, depth);
+        let changes = point.chunks_exact(2).map(|pair| {
+            let name = pair[0]
+                .children()
+                .first()
+                .and_then(Node::name)
+                .filter(|name| self.model.is_free(name) && name.superscript.is_empty());
+            match name.filter(|_| pair[0].children().len() == 1 && next != Some(&Node::Sign('^'))) {
+                Some(name) if name.dots == 0 && inner.traits.order == 0 => {
+                    inner.bound.extend(inner.symbols.take(&name.key))
+                }
+                _ => inner.refuse("its bar does not only give symbols values"),
+            }
+            [0, 1].map(|place| self.list(pair[place].children(), depth))
+        });
+        let changes: Vec<[Reading; 2]> = changes.collect();
+        out.add(if out.text.is_empty() { "subs(" } else { " subs(" }, &inner, "");
+        for [name, value] in changes {
+            out.bound.extend(name.symbols);
+            out.fault = out.fault.take().or(name.fault);
+            out.add(&format!(", {} = ", name.text), &value, "");
+        }
+        out.push(")");
+        out.has_operator = true;
+    }
+
     /// Says how many nodes of `rest` it has taken, with the operand if that follows.
     pub fn derivative(
         &self,

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::letters::{self, FUNCTIONS};
+use super::letters::{self, FUNCTIONS, is_upright, mark, subscript};
 use super::nodes::{self, Name, Node};
-use super::tidy::{Row, is_text};
+use super::tidy::Row;
 use crate::syntax::Scope;
 use crate::syntax::names::Names;
 use crate::tex::{self, Kind, Token};
 
+const LONGEST: usize = 20_000;
 const NESTING: usize = 40;
 /// Runs of letters that are words, and no products.
 const WORDS: [&str; 12] = ["const", "and", "for", "if", "where", "with", "min", "max", "det", "diag", "sgn", "sqrt"];
@@ -30,6 +31,9 @@ impl Keys {
 pub fn parse(tokens: &[Token], keys: &mut Keys) -> Result<Vec<Node>> {
     if tokens.iter().any(|token| token.is_char(char::REPLACEMENT_CHARACTER)) {
         return Err("it holds a byte that is not UTF-8".into());
+    }
+    if tokens.len() > LONGEST {
+        return Err(format!("it is past the limit of {LONGEST} tokens in one side"));
     }
     let mut nodes = tree(tokens, 0)?;
     nodes::rewrite(&mut nodes, &mut |list| {
@@ -228,6 +232,12 @@ impl<'a> Parser<'a> {
             "left" | "right" | "big" | "Big" | "bigg" | "Bigg" | "bigl" | "Bigl" | "biggl" | "Biggl" | "bigr"
             | "Bigr" | "biggr" | "Biggr" => {
                 let next = self.row.visible(self.at);
+                if let Some(right) = self.evaluation(next).filter(|_| command == "left") {
+                    nodes.push(Node::Bracket('(', tree(&self.row.tokens[next + 1..right], self.depth)?));
+                    self.at = self.row.visible(self.row.visible(right + 1) + 1) + 1;
+                    nodes.extend([known("at"), Node::Group(self.point()?)]);
+                    return Ok(());
+                }
                 let is_bar = self.row.is(next, |next| next.is_char('|') || next.is_command("vert"));
                 if is_bar && command.len() > 3 && !command.ends_with('g') {
                     nodes.push(known(if command == "left" || command.ends_with('l') { "lvert" } else { "rvert" }));
@@ -287,6 +297,32 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// For the `.` of `\left. f \right|_{x = 0}`, the place of the `\right`.
+    fn evaluation(&self, dot: usize) -> Option<usize> {
+        let mut depth = 1;
+        let mut inside =
+            (dot + 1..self.row.tokens.len()).take(if self.row.is(dot, |token| token.is_char('.')) { 500 } else { 0 });
+        let right = inside.find(|place| {
+            let token = &self.row.tokens[*place];
+            depth += i32::from(token.is_command("left")) - i32::from(token.is_command("right"));
+            depth == 0
+        })?;
+        let bar = self.row.visible(right + 1);
+        let is_bar = self.row.is(bar, |token| token.is_char('|') || token.is_command("vert"));
+        (is_bar && self.row.is(self.row.visible(bar + 1), |token| token.is_char('_'))).then_some(right)
+    }
+
+    /// The equations under an evaluation bar, with their names and values in turn.
+    fn point(&mut self) -> Result<Vec<Node>> {
+        let parts = self.argument().split(|token| token.is_char(',')).map(|equation| {
+            match equation.split(|token| token.is_char('=')).collect::<Vec<_>>()[..] {
+                [name, value] => Ok([Node::Group(tree(name, self.depth)?), Node::Group(tree(value, self.depth)?)]),
+                _ => Err("its bar does not say where it evaluates".to_string()),
+            }
+        });
+        Ok(parts.collect::<Result<Vec<_>>>()?.concat())
+    }
+
     /// A font or an accent, which is part of a name.
     fn styled(&mut self, command: &str, tokens: &[Token], nodes: &mut Vec<Node>) -> Result<()> {
         let text = tex::write(tokens);
@@ -332,23 +368,6 @@ fn word(text: &str, nodes: &mut Vec<Node>) -> Result<()> {
     Ok(())
 }
 
-fn is_upright(command: &str) -> bool {
-    is_text(command) || matches!(command, "mathrm" | "operatorname" | "mathit")
-}
-
-/// One command for all that give a letter the same name.
-fn mark(command: &str) -> Option<&str> {
-    match command {
-        "widetilde" => Some("tilde"),
-        "widehat" => Some("hat"),
-        "overline" => Some("bar"),
-        "overrightarrow" => Some("vec"),
-        "tilde" | "hat" | "bar" | "vec" | "mathcal" | "mathscr" | "mathbf" | "boldsymbol" | "mathbb" | "mathsf"
-        | "mathfrak" | "underline" | "check" => Some(command),
-        _ => None,
-    }
-}
-
 fn delimiter(token: &Token) -> Option<char> {
     match (&token.kind, token.command().unwrap_or_default()) {
         (Kind::Char(sign @ ('(' | ')' | '[' | ']')), _) => Some(*sign),
@@ -358,36 +377,6 @@ fn delimiter(token: &Token) -> Option<char> {
         (_, "rbrack") => Some(']'),
         _ => None,
     }
-}
-
-fn subscript(tokens: &[Token]) -> Option<Vec<String>> {
-    let is_dropped = |token: &&Token| {
-        matches!(token.kind, Kind::Open | Kind::Close | Kind::Space)
-            || token
-                .command()
-                .is_some_and(|name| is_upright(name) || matches!(name, "rm" | "," | "!" | ";" | " " | "mathsf"))
-    };
-    let mut items = Vec::new();
-    for (place, token) in tokens.iter().filter(|token| !is_dropped(token)).enumerate() {
-        match &token.kind {
-            Kind::Char(character) if character.is_ascii_alphanumeric() => items.push(character.to_string()),
-            Kind::Command(name) if letters::is_greek(name) => items.push(name.to_string()),
-            // `g_{1,2}` is a component, but `A_{,r}` and `g_{tt,r}` are derivatives.
-            Kind::Char(',' | '_') if place == 1 => {}
-            Kind::Command(name)
-                if ["perp", "parallel", "star", "infty", "odot", "oplus", "max", "min"].contains(&&**name) =>
-            {
-                items.push(name.to_string());
-            }
-            Kind::Char(sign @ ('+' | '-' | '*')) if tokens.len() == 1 => {
-                items.push(
-                    [('+', "plus"), ('-', "minus"), ('*', "star")].into_iter().find(|own| own.0 == *sign)?.1.into(),
-                );
-            }
-            _ => return None,
-        }
-    }
-    Some(items).filter(|items| !items.is_empty())
 }
 
 /// Without the empty rows that only space a matrix out.

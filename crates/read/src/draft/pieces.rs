@@ -211,6 +211,16 @@ impl Cutter<'_> {
         None
     }
 
+    /// Whether the piece is set off and starts with a round bracket, as `\quad (x > 0)` is.
+    fn is_in_qualifier(&self) -> bool {
+        self.piece.is_spaced
+            && self
+                .piece
+                .visible()
+                .find(|item| !item.token.is_command("left"))
+                .is_some_and(|item| item.token.is_char('('))
+    }
+
     fn outside_brackets(&mut self, at: usize) -> usize {
         let token = &self.row.tokens[at];
         let is_digit = |token: &Token| matches!(token.kind, Kind::Char('0'..='9'));
@@ -342,7 +352,7 @@ impl Cutter<'_> {
                 };
                 return (tex::write(sign).trim() == "=").then_some((relation, end));
             }
-            _ if self.brackets > 0 => return None,
+            _ if self.brackets > usize::from(self.is_in_qualifier()) => return None,
             // AMS-TeX writes `\overset 0\to K`.
             (_, "to") if self.row.tokens[at.saturating_sub(12)..at].iter().any(|own| own.is_command("overset")) => {
                 return None;

@@ -47,6 +47,12 @@ impl Writer<'_> {
     /// Writes what these nodes start with, and says how many of them that took.
     fn step(&self, rest: &[Node], depth: usize, out: &mut Reading) -> usize {
         let inside = |nodes| self.list(nodes, depth);
+        if let [body, at, point, ..] = rest
+            && at.is_command("at")
+        {
+            self.evaluation(body.children(), point.children(), rest.get(3), depth, out);
+            return 3;
+        }
         match &rest[0] {
             Node::Name(name) => return self.name(name, &rest[1..], depth, out),
             Node::Derivative { is_partial, variables, operand } => {

@@ -82,8 +82,8 @@ impl Writer<'_> {
             (None, Some(parameters)) => self.arbitrary(name, parameters, bracket, depth, &mut own),
             (None, None) => self.symbol(name, after, &mut own),
         };
-        let is_wrapped =
-            !name.superscript.is_empty() && (own.text.starts_with(r"\frac") || is_applied && own.text.ends_with(')'));
+        let is_raised = !name.superscript.is_empty() || is_applied && after.get(1) == Some(&Node::Sign('^'));
+        let is_wrapped = is_raised && (own.text.starts_with(r"\frac") || is_applied && own.text.ends_with(')'));
         let is_word = own.text.starts_with("subs(") && !out.text.is_empty();
         out.add(
             if is_wrapped {
@@ -97,15 +97,22 @@ impl Writer<'_> {
             if is_wrapped { ")" } else { "" },
         );
         self.power(name, depth, out);
+        let mut taken = usize::from(is_applied);
+        if let (true, [Node::Sign('^'), Node::Group(power), ..]) =
+            (is_applied && name.superscript.is_empty(), &after[taken..])
+        {
+            out.add("^{", &self.list(power, depth), "}");
+            taken += 2;
+        }
         // A name before a bracket could be read as a call.
-        let next = after.get(usize::from(is_applied));
+        let next = after.get(taken);
         if matches!(next, Some(Node::Bracket(..))) && (definition.is_some() || own.traits.has_function) {
             if own.traits.is_field {
                 out.refuse(format!("`{shown}` is applied to something"));
             }
             out.push(r" \cdot ");
         }
-        1 + usize::from(is_applied)
+        1 + taken
     }
 
     fn power(&self, name: &Name, depth: usize, out: &mut Reading) {

@@ -20,6 +20,8 @@ pub struct System {
     pub taken: BTreeSet<(usize, usize)>,
     /// The definitions of the paper's multipliers and reactions.
     pub multipliers: Vec<Entry>,
+    /// The statement of its first entry.
+    pub first: usize,
     pub has_motion: bool,
     /// Why the motion may not be the paper's.
     pub doubt: Option<&'static str>,
@@ -76,6 +78,9 @@ pub fn propose(writer: &Writer, places: &Places) -> System {
 impl Builder<'_> {
     fn add(&mut self, key: &str, value: String, what: &str, statement: usize) {
         let at = self.places.of(self.writer.model.statements[statement].equation.place);
+        if self.system.entries.is_empty() {
+            self.system.first = statement;
+        }
         self.system.entries.push(Entry::new(key, value, format!("guess: from {at}")));
         self.system.reading.guesses.extend((!what.is_empty()).then(|| format!("{what} of {at}")));
     }
@@ -96,12 +101,8 @@ impl Builder<'_> {
             let body = self.writer.list(&metric.body, 0);
             self.system.reading.depend_on(&body);
             self.system.reading.guesses.extend(metric.guesses.iter().cloned());
-            let (key, text) = if metric.is_line_element {
-                ("kinetic_energy", format!("\\frac{{1}}{{2}}({})", body.text))
-            } else {
-                ("metric", body.text)
-            };
-            self.add(key, quoted(&text), "the metric is that", metric.statements[0]);
+            let text = if metric.is_line_element { format!("ds^2 = {}", body.text) } else { body.text };
+            self.add("metric", quoted(&text), "the metric is that", metric.statements[0]);
             self.system.taken.extend([(metric.statements[0], 0), (metric.statements[0], metric.side)]);
             self.system.taken.extend(metric.statements[1..].iter().flat_map(|own| [(*own, 0), (*own, 1)]));
             self.system.has_motion = true;
