@@ -45,7 +45,7 @@ pub fn check_within(
     let (mut kernel, mut theorems) = (Kernel::new(statement, deadline), vec![None; claims.len()]);
     for entry @ Entry { claim: number, .. } in &proof.verdicts {
         ensure!(matches!(theorems.get(*number), Some(None)), unproved, "claim {number} is unknown or judged twice");
-        let theorem = kernel.pose(claims[*number], &entry.setting).and_then(|posed| posed.judge(entry));
+        let theorem = kernel.replay(claims[*number], entry);
         theorems[*number] = Some(theorem.during(format_args!("claim {:?}", claims[*number].id))?);
     }
     Ok(Checked { theorems, stated: stated.len() })

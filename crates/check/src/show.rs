@@ -5,6 +5,7 @@ use std::fmt::Display;
 
 use anholon_statement::certificate::Certificate;
 use anholon_statement::certificate::Truth;
+use anholon_statement::expr::Expr;
 use anholon_statement::statement::{Assertion, Role};
 
 use crate::Checked;
@@ -35,6 +36,11 @@ pub fn show(Certificate { statement, proof, .. }: &Certificate, checked: &Checke
     for (label, names) in basic.into_iter().chain(families).chain([("state", &symbols.state[..])]) {
         text += &list(&label.escape_debug().to_string(), names.iter().map(|name| name.escape_debug()));
     }
+    if let Some(sizes) = &symbols.sizes {
+        let shapes = sizes.shapes.iter().map(|own| format!("{}{}", own.0.escape_debug(), Expr::Array(own.1.clone())));
+        text += &list("for every value from 1 of", sizes.names.iter().map(|name| name.escape_debug()));
+        text += &(list("with", &sizes.bounds) + &list("arrays", shapes) + &list("symmetries", &sizes.symmetries));
+    }
     text += &(list("arbitrary functions", &symbols.functions) + &list("assume", &symbols.assume));
     text.extend(equations(&statement.system).map(|entry| list("system", [entry])));
     text.extend(statement.define.iter().map(|definition| list("define", [definition])));
@@ -57,6 +63,7 @@ pub fn show(Certificate { statement, proof, .. }: &Certificate, checked: &Checke
         };
         text += &(list("  where", &claim.restrictions) + &list("  given", &claim.given));
         let Some(theorem) = theorem else { continue };
+        text += &list("  at the sizes", equations(&theorem.sizes));
         text += &(list("  for the states of", &theorem.spaces)
             + &list("  with the found frame fields", &theorem.found_frame));
         text += &(list("  conditions", &theorem.conditions) + &list("  lemmas", &theorem.lemmas));

@@ -3,11 +3,13 @@
 
 mod rules;
 mod sets;
+mod sizes;
 mod theorem;
 
 use anholon_logic::prelude::*;
 
 use crate::rules::Judge;
+pub use crate::sizes::allowing;
 pub use crate::theorem::{Component, Counterexample, Judgement, Theorem, Values};
 
 pub struct Kernel<'a> {
@@ -27,6 +29,14 @@ pub struct Posed<'a> {
 impl<'a> Kernel<'a> {
     pub fn new(statement: &'a Statement, deadline: Deadline) -> Self {
         Self { statement, deadline, worlds: BTreeMap::new(), library: None }
+    }
+
+    /// Both doors in turn. It is the only way for a statement with symbolic sizes, whose entry says which sizes to pose.
+    pub fn replay(&mut self, claim: &Claim, entry: &Entry) -> Result<Theorem> {
+        match self.statement.symbols.sizes {
+            Some(_) => sizes::judge(self.statement, &self.deadline, claim, entry),
+            None => self.pose(claim, &entry.setting)?.judge(entry),
+        }
     }
 
     /// Evaluates a claim from the statement's data and the theories, with these hints.
@@ -62,6 +72,7 @@ impl<'a> Posed<'a> {
 
     /// The theorem, if the entry proves its verdict.
     pub fn judge(self, entry: &Entry) -> Result<Theorem> {
+        ensure!(entry.at.is_none(), unproved, "the statement has no symbolic sizes");
         let session = &mut *self.session.borrow_mut();
         session.take_hints(&Hints { factors: entry.factors.clone(), ..Hints::default() }).during("the hints")?;
         let ruling = Judge(session).rule(&self.problem, entry)?;

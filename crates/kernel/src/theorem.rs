@@ -36,6 +36,8 @@ pub struct Judgement {
     pub found_frame: Vec<Expr>,
     /// The text of each definition of the theories that the verdict may rest on.
     pub definitions: Vec<&'static str>,
+    /// The sizes at which a claim with symbolic ones is refuted. One that is verified holds at all.
+    pub sizes: BTreeMap<String, usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -86,6 +88,28 @@ fn grounds(session: &Session) -> (Vec<Expr>, Vec<&'static str>) {
 }
 
 impl Theorem {
+    /// A refutation in an instance, as one of the statement. Its points give the sizes, and each diagonal matrix.
+    pub(crate) fn at_sizes(self, at: &AtSizes, instance: &Statement) -> Self {
+        let (mut own, mut given) = (self.0, Point::new());
+        for definition in &instance.define {
+            if let [Expr::Name(name), value] = definition.children()[..]
+                && (at.sizes.contains_key(name) || at.diagonal.contains(name))
+            {
+                given.insert(name.clone(), value.clone());
+            }
+        }
+        let in_components = own.components.iter_mut().flat_map(|component| &mut component.counterexample);
+        in_components.chain(&mut own.counterexample).for_each(|example| example.point.extend(given.clone()));
+        Self(Judgement { sizes: at.sizes.clone(), ..own })
+    }
+
+    /// From a theorem that shows that the hypotheses allow a point, and a goal that has been proved.
+    pub(crate) fn for_every_size(self, claim: &Claim, conditions: &[Expr], goal: &anholon_indexed::Goal) -> Self {
+        let (claim, conditions, definitions) = (claim.clone(), conditions.into(), goal.definitions().collect());
+        let (lemmas, spaces, (computed, found_frame)) = (goal.lemmas.clone(), goal.spaces.clone(), Default::default());
+        Self(Judgement { claim, conditions, lemmas, spaces, definitions, computed, found_frame, ..self.0 })
+    }
+
     pub(crate) fn new(claim: Claim, session: &mut Session, problem: &Problem, entry: &Entry, ruling: Ruling) -> Self {
         let at_point =
             |why: &str| Counterexample { point: entry.point.clone(), values: None, reason: Some(why.into()) };
@@ -101,6 +125,7 @@ impl Theorem {
             spaces: problem.spaces.clone(),
             found_frame,
             definitions,
+            sizes: BTreeMap::new(),
         };
         let (Goal::Equal(Equalities { equations, quantity, .. }), Evidence::Components { computed, differ, .. }) =
             (&problem.goal, &entry.evidence)

@@ -15,6 +15,7 @@ pub mod primitive;
 pub mod rewrite;
 mod scouting;
 mod sets;
+mod sizes;
 mod survey;
 pub mod value;
 mod witness;
@@ -64,9 +65,11 @@ fn share_out(statement: &Statement, batches: &[Batch], options: &Options) -> Vec
     let work = || {
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         let taken = numbers.map_while(|number| Some((number, batches.get(number)?)));
-        taken
-            .map(|(number, batch)| (number, Worker::new(statement, batch, &options.deadline).run(options)))
-            .collect::<Vec<_>>()
+        let run = |batch| match statement.symbols.sizes {
+            Some(_) => sizes::run(statement, batch, options),
+            None => Worker::new(statement, batch, &options.deadline).run(options),
+        };
+        taken.map(|(number, batch)| (number, run(batch))).collect::<Vec<_>>()
     };
     let mut done = std::thread::scope(|scope| {
         let start = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
@@ -85,7 +88,11 @@ pub fn prove(statement: &Statement, options: &Options) -> Outcome {
     let (theorems, failures, rejected, causes, printed_values) = Default::default();
     let certificate = certificate(statement.clone(), Proof::default());
     let mut all = Outcome { certificate, theorems, failures, rejected, causes, printed_values };
-    for decided in share_out(statement, &plan::batches(statement, &options.deadline), options) {
+    let batches = match statement.symbols.sizes {
+        Some(_) => sizes::batches(statement),
+        None => plan::batches(statement, &options.deadline),
+    };
+    for decided in share_out(statement, &batches, options) {
         let proof = &mut all.certificate.proof;
         for (position, entry, theorem) in decided.proved {
             proof.verdicts.push(Entry { claim: position, ..entry });

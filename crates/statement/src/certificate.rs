@@ -112,6 +112,53 @@ records! {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub sets: Vec<FoundSet>,
         pub evidence: Evidence,
+        /// For a statement with symbolic sizes, the instance of it that the rest of the entry is about.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub at: Option<AtSizes>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct AtSizes {
+        pub sizes: BTreeMap<String, usize>,
+        /// Matrices that are taken to be 0 off the diagonal, as they then are at the entry's points.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub diagonal: Vec<String>,
+        /// A verified claim has this. The rest of the entry then shows only that some point is allowed.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub every: Option<EverySize>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct EverySize {
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub conditions: Vec<Expr>,
+        /// The difference of the two sides is the sum of these.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub multiples: Vec<Multiple>,
+    }
+
+    /// A product, summed over its bound indices, whose first factor is a hypothesis or a derivative of one.
+    pub struct Multiple {
+        /// The block of the claim that it belongs to, from 0.
+        pub block: usize,
+        pub coefficient: Expr,
+        /// Each is an array, the variables that it is differentiated in, and the indices of them all.
+        pub factors: Vec<(usize, Vec<usize>, Vec<Index>)>,
+    }
+
+    /// An index of a product. But for `Fixed`, it has the number of the part that it runs over, and one of its own.
+    #[derive(Copy, Hash, PartialOrd, Ord)]
+    pub enum Index {
+        /// A place of an axis whose length is a number, from 0.
+        Fixed(u32),
+        /// It stands for a slot of the array that the product is an entry of.
+        Slot(u8, u32),
+        /// A formula around the product binds it.
+        Free(u8, u32),
+        /// It is summed over, however often it occurs.
+        Bound(u8, u32),
     }
 
     pub enum Evidence {
@@ -220,6 +267,6 @@ impl Entry {
     /// For the first claim, with no hints and no conditions.
     pub fn new(verdict: Truth, point: Point, evidence: Evidence) -> Self {
         let (claim, setting, factors, conditions, implied, prelude, sets) = Default::default();
-        Self { claim, verdict, setting, factors, point, conditions, implied, prelude, sets, evidence }
+        Self { claim, verdict, setting, factors, point, conditions, implied, prelude, sets, evidence, at: None }
     }
 }

@@ -31,6 +31,25 @@ records! {
         pub functions: Vec<Expr>,
         /// Open conditions on the whole statement: `R > 0`, `x != 1`.
         pub assume: Vec<Expr>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub sizes: Option<Sizes>,
+    }
+
+    /// With these, a statement stands for one statement at each allowed choice of the sizes.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Sizes {
+        /// Each is an integer from 1.
+        pub names: Vec<String>,
+        /// Comparisons of sizes and numbers: `k <= n`, `n >= 3`.
+        pub bounds: Vec<Expr>,
+        /// The coordinates, parameters and functions that are arrays, with a size or a number for each slot.
+        pub shapes: BTreeMap<String, Vec<Expr>>,
+        /// Each permutes the indices of an array, and may change its sign: `w[i, j] = -w[j, i]`.
+        pub symmetries: Vec<Expr>,
+        /// At given sizes, the entries of `q` have the names `q_0`, `q_1`, …, and not `q_1`, `q_2`, ….
+        #[serde(skip_serializing_if = "is_default")]
+        pub counts_from_zero: bool,
     }
 
     /// Replacements for entries of the system, for the user's definitions, and for the theories' quantities.

@@ -64,7 +64,7 @@ impl OldStatement {
         let families = [("velocities", velocities), ("adjoints", adjoints), ("covectors", covectors)];
         let families =
             families.into_iter().filter(|own| !own.1.is_empty()).map(|(kind, names)| (kind.into(), names)).collect();
-        let symbols = Symbols { coordinates, parameters, time, families, state, functions, assume };
+        let symbols = Symbols { coordinates, parameters, time, families, state, functions, assume, sizes: None };
         let mut statement = Statement { symbols, system, define, variants, claims: Vec::new() };
         statement.claims = claims.into_iter().map(|claim| unwrapped(&statement, claim)).collect();
         statement

@@ -12,7 +12,7 @@ pub(super) struct Binding<'e> {
 }
 
 /// Collects each array in which the index fills a slot, and the slot, unless the array needs an unbound index.
-fn slots<'e>(formula: &'e Expr, index: &str, mut unbound: Vec<&'e str>, all: &mut Vec<(&'e Expr, usize)>) {
+pub fn slots<'e>(formula: &'e Expr, index: &str, mut unbound: Vec<&'e str>, all: &mut Vec<(&'e Expr, usize)>) {
     match formula {
         Expr::Index(base, indices) if !unbound.iter().any(|name| base.mentions(name)) => {
             let filled = indices.iter().enumerate().filter(|slot| matches!(slot.1, Expr::Name(own) if own == index));

@@ -12,6 +12,7 @@ mod theory_operators;
 pub mod value;
 
 use self::definitions::Memo;
+pub use self::indices::slots;
 use crate::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -98,6 +99,7 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(world: Rc<World<'a>>, mut ring: Ring) -> Result<Self> {
         let declared = &world.statement.symbols;
+        ensure!(declared.sizes.is_none(), invalid, "this needs a number for each size");
         let dotted = |dots| declared.coordinates.iter().map(|name| format!("{name}_{dots}")).collect();
         let (mut symbols, mut lists) = (FxHashMap::default(), BTreeMap::new());
         let basic = [
