@@ -46,7 +46,7 @@ pub use self::tree::formula_tree;
 /// ```
 pub fn audit(file: &str, options: &Options) -> Result<Report, Error> {
     let audited = anholon_check::on_large_stack(|| {
-        let file = pipeline::load(&options.name, file)?;
+        let file = pipeline::load(&options.name, file, &options.sizes)?;
         let advance = options.counter(file.goals());
         pipeline::audit(file, options.deadline(), std::thread::available_parallelism().map_or(1, usize::from), &advance)
     });
@@ -65,7 +65,8 @@ pub fn audit(file: &str, options: &Options) -> Result<Report, Error> {
 /// # Ok::<(), anholon::Error>(())
 /// ```
 pub fn compute(file: &str, expression: &str, options: &Options) -> Result<Value, Error> {
-    let work = || pipeline::compute(pipeline::load(&options.name, file)?, expression, options.deadline());
+    let work =
+        || pipeline::compute(pipeline::load(&options.name, file, &options.sizes)?, expression, options.deadline());
     Ok(Value(anholon_check::on_large_stack(work)?))
 }
 
@@ -76,7 +77,8 @@ pub fn check(certificate: &str) -> Result<Accepted, Error> {
 
 /// Replays a certificate, and requires that its statement is this audit file's.
 pub fn check_against(certificate: &str, file: &str) -> Result<Accepted, Error> {
-    anholon_check::on_large_stack(|| replay(certificate, Some(&pipeline::load(&Options::default().name, file)?)))
+    let Options { name, sizes, .. } = &Options::default();
+    anholon_check::on_large_stack(|| replay(certificate, Some(&pipeline::load(name, file, sizes)?)))
 }
 
 fn replay(text: &str, against: Option<&Loaded>) -> Result<Accepted, Error> {

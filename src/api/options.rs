@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use anholon_read::audit::SizeValues;
 use anholon_statement::limits::Deadline;
 
 use super::pipeline;
@@ -14,6 +15,7 @@ use super::pipeline;
 #[derive(Clone)]
 pub struct Options {
     pub(super) name: String,
+    pub(super) sizes: SizeValues,
     timeout: Duration,
     interrupt: Arc<AssertUnwindSafe<Box<Interrupt>>>,
     progress: Arc<AssertUnwindSafe<Box<Progress>>>,
@@ -26,6 +28,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             name: "audit.toml".into(),
+            sizes: SizeValues::new(),
             timeout: Duration::from_secs(60),
             interrupt: Arc::new(AssertUnwindSafe(Box::new(|| false))),
             progress: Arc::new(AssertUnwindSafe(Box::new(|_, _| {}))),
@@ -42,6 +45,12 @@ impl Options {
     /// How long to search for proofs. The default is 60 seconds.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
+    }
+
+    /// Gives one of the file's `sizes` a number. With none given, a claim is about every size.
+    pub fn size(mut self, name: impl Into<String>, value: usize) -> Self {
+        self.sizes.insert(name.into(), value);
+        self
     }
 
     /// Ends the search, as the time limit does, once `is_wanted` returns true. It is called often, from any thread.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anholon_check::{Checked, differences};
 use anholon_prover::value::{self, Question, answer, question};
 use anholon_prover::{self as prover, Outcome};
-use anholon_read::audit::{self, Audit, Diagnostic, FileClaim, Span, Verdict};
+use anholon_read::audit::{self, Audit, Diagnostic, FileClaim, SizeValues, Span, Verdict};
 use anholon_report::Status;
 use anholon_report::model::{ClaimReport, Correction, Diagnosis, Dimensions, Failure, FileReport, Finding};
 use anholon_report::source::Source;
@@ -37,12 +37,13 @@ impl Loaded {
     }
 }
 
-pub fn load(name: &str, text: &str) -> Result<Loaded, Failure> {
+/// The sizes that have no number here stay symbolic.
+pub fn load(name: &str, text: &str, sizes: &SizeValues) -> Result<Loaded, Failure> {
     if text.len() > FILE_BYTES {
         return Err(Failure::new(name, format!("the file is past the limit of {FILE_BYTES} bytes"), Status::Unusable));
     }
     let source = Source::new(name, text);
-    match audit::load(text) {
+    match audit::load_with_sizes(text, sizes) {
         Ok(audit) => Ok(Loaded { source, audit }),
         Err(diagnostics) => Err(Failure { source, diagnostics, status: Status::Unusable }),
     }
@@ -125,6 +126,7 @@ impl Results<'_> {
             given: stated.map(|stated| stated.given.clone()).unwrap_or_default(),
             variant: claim.variant.clone(),
             dimensions: stated.and_then(|stated| dimensions(statement, stated)),
+            sizes: sizes(self.audit, &finding),
             finding,
             given_printed: given_printed.map(|(position, variant)| (variant, self.finding(position, &claim.span))),
             correction: corrected.map(|(position, written)| Correction {
@@ -175,6 +177,18 @@ fn withheld(claim: &FileClaim, finding: &Finding) -> Option<String> {
     }
 }
 
+/// The sizes that a verdict is about, in a file that has `sizes`.
+fn sizes(audit: &Audit, finding: &Finding) -> Option<String> {
+    let judgement = finding.judgement()?;
+    let (Some(all), Truth::Verified) = (&audit.statement.symbols.sizes, judgement.truth) else {
+        let each = judgement.sizes.iter().chain(&audit.given_sizes).map(|(name, size)| format!("{name} = {size}"));
+        return Some(each.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty());
+    };
+    let bounds: Vec<_> = all.bounds.iter().map(Expr::to_string).collect();
+    let with = if bounds.is_empty() { "" } else { " with " };
+    Some(format!("for every {}{with}{}", all.names.join(" and "), bounds.join(", ")))
+}
+
 /// A claim about arbitrary functions is a theorem, but only in the dimensions of its file.
 fn dimensions(statement: &Statement, claim: &Claim) -> Option<Dimensions> {
     let coordinates = statement.symbols.coordinates.len();
@@ -184,7 +198,8 @@ fn dimensions(statement: &Statement, claim: &Claim) -> Option<Dimensions> {
         _ => None,
     };
     let rank = length("constraints").and_then(|count| coordinates.checked_sub(count)).or(length("distribution_metric"));
-    (coordinates > 0 && !statement.symbols.functions.is_empty()).then_some(Dimensions { coordinates, rank })
+    (coordinates > 0 && statement.symbols.sizes.is_none() && !statement.symbols.functions.is_empty())
+        .then_some(Dimensions { coordinates, rank })
 }
 
 pub fn compute(file: Loaded, text: &str, deadline: Deadline) -> Result<Value, Failure> {
@@ -203,6 +218,10 @@ pub fn compute(file: Loaded, text: &str, deadline: Deadline) -> Result<Value, Fa
             None => in_expression(Diagnostic::new(0..text.len(), fault.message), status),
         }
     };
+    if let Some(name) = audit.statement.symbols.sizes.iter().flat_map(|all| &all.names).next() {
+        let message = format!("a value needs a number for each size, as in `--size {name}=3`");
+        return Err(Failure::new(&source.name, message, Status::Unusable));
+    }
     let expression = audit.read(text).map_err(|diagnostic| in_expression(diagnostic, Status::Unusable))?;
     let asked = prover::primitive::with_lagrangians(&audit.statement, &expression, &deadline).map_err(failure)?;
     let Question { statement, added } = question(&audit.statement, &asked, &deadline).map_err(failure)?;

@@ -65,6 +65,15 @@ pub struct Audit {
     /// In text, show every claim in full, with its reading and its conditions
     #[arg(long, short)]
     pub verbose: bool,
+    #[command(flatten)]
+    pub sizes: Sizes,
+}
+
+#[derive(Debug, Args)]
+pub struct Sizes {
+    /// Give one of the file's `sizes` a number, as in n=3; may be repeated
+    #[arg(long = "size", value_name = "NAME=N", value_parser = size, value_delimiter = ',')]
+    pub values: Vec<(String, usize)>,
 }
 
 #[derive(Debug, Args)]
@@ -82,6 +91,8 @@ pub struct Compute {
     /// Time after which to give up
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub timeout: Duration,
+    #[command(flatten)]
+    pub sizes: Sizes,
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
@@ -103,6 +114,8 @@ pub struct Check {
     /// Print the statement, with its verdicts and the definitions used
     #[arg(long)]
     pub show: bool,
+    #[command(flatten)]
+    pub sizes: Sizes,
 }
 
 #[derive(Debug, Args)]
@@ -122,6 +135,13 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     match text.parse::<f64>() {
         Ok(seconds) if seconds > 0.0 => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
         _ => Err("expected a positive number of seconds"),
+    }
+}
+
+fn size(text: &str) -> Result<(String, usize), &'static str> {
+    match text.split_once('=').map(|(name, value)| (name.trim(), value.trim().parse())) {
+        Some((name, Ok(value @ 1..))) if !name.is_empty() => Ok((name.into(), value)),
+        _ => Err("expected a name and a number from 1, such as n=3"),
     }
 }
 

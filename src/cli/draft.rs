@@ -19,7 +19,7 @@ pub fn run(arguments: &arguments::Draft) -> Result<Status, Failure> {
     let folder = folder_of(&arguments.paper);
     let source = Source { text: &text, include: &mut |path| included(folder, path), lines: arguments.lines.clone() };
     match &arguments.notation {
-        Some(notation) => Ok(claims(&name, folder, draft::claims(&load(&Input::named(notation))?.audit, source))),
+        Some(notation) => Ok(claims(&name, folder, draft::claims(&load(&Input::named(notation), &[])?.audit, source))),
         None => Ok(file(&name, draft::draft(source))),
     }
 }

@@ -83,8 +83,15 @@ fn read(input: &Input, limit: usize) -> Result<String, Failure> {
     input.read(limit).map_err(|why| Failure::new(&input.name(), why, Status::Unusable))
 }
 
-fn load(input: &Input) -> Result<Loaded, Failure> {
-    pipeline::load(&input.name(), &read(input, FILE_BYTES)?)
+fn load(input: &Input, sizes: &[(String, usize)]) -> Result<Loaded, Failure> {
+    let file = pipeline::load(&input.name(), &read(input, FILE_BYTES)?, &sizes.iter().cloned().collect())?;
+    let is_sized =
+        file.audit.with_parts().any(|own| own.statement.symbols.sizes.is_some() || !own.given_sizes.is_empty());
+    let is_used = |name| file.audit.with_parts().any(|part| part.given_sizes.contains_key(name));
+    for (name, _) in sizes.iter().filter(|own| is_sized && !is_used(&own.0)) {
+        terminal::print_aside(&(printable(&format!("warning: {} has no size `{name}`", input.name())) + "\n"));
+    }
+    Ok(file)
 }
 
 fn complain(failure: &Failure) -> Status {
@@ -94,7 +101,7 @@ fn complain(failure: &Failure) -> Status {
 
 fn audit(arguments: &arguments::Audit, bounds: &Bounds) -> Status {
     let inputs = files::gather(&arguments.paths, "toml");
-    let loaded = for_each_file(&inputs, &inputs, |input, _| load(input));
+    let loaded = for_each_file(&inputs, &inputs, |input, _| load(input, &arguments.sizes.values));
     bounds.catch_interrupts();
     let progress = Progress::new(loaded.iter().flatten().map(Loaded::goals).sum());
     let advance = || progress.advance();
@@ -150,7 +157,7 @@ fn save(folder: &Path, inputs: &[Input], results: &[Result<FileReport, Failure>]
 }
 
 fn compute(arguments: &arguments::Compute, bounds: &Bounds) -> Result<Status, Failure> {
-    let mut file = load(&Input::named(&arguments.file))?;
+    let mut file = load(&Input::named(&arguments.file), &arguments.sizes.values)?;
     if let Some(place) = arguments.part.get().checked_sub(2) {
         let missing =
             || Failure::new(&file.source.name, format!("there is no part {}", arguments.part), Status::Unusable);
@@ -168,7 +175,8 @@ fn compute(arguments: &arguments::Compute, bounds: &Bounds) -> Result<Status, Fa
 }
 
 fn check(arguments: &arguments::Check, bounds: &Bounds) -> Result<Status, Failure> {
-    let against = arguments.against.as_ref().map(|path| load(&Input::named(path))).transpose()?;
+    let against =
+        arguments.against.as_ref().map(|path| load(&Input::named(path), &arguments.sizes.values)).transpose()?;
     let inputs = files::gather(&arguments.paths, "json");
     let replay = |input: &Input, _| {
         let (certificate, checked) =

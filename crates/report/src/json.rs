@@ -86,6 +86,8 @@ struct Claim<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     dimensions: Option<Dimensions>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    sizes: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     counterexample: Option<Counterexample<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     corrected: Option<Corrected<'a>>,
@@ -217,6 +219,7 @@ fn claim<'a>(file: &FileReport, claim: &'a ClaimReport) -> Claim<'a> {
         conditions: claim.conditions(),
         lemmas: claim.lemmas(),
         dimensions: claim.dimensions,
+        sizes: claim.sizes.as_deref(),
         counterexample: claim.counterexample().map(counterexample),
         corrected: claim.correction.as_ref().map(|correction| Corrected {
             verdict: correction.finding.verdict(),

@@ -60,6 +60,8 @@ pub struct ClaimReport {
     pub given: Vec<Expr>,
     pub variant: Option<String>,
     pub dimensions: Option<Dimensions>,
+    /// In a file with `sizes`, those that the verdict is about: `for every n`, or `n = 3`.
+    pub sizes: Option<String>,
     pub finding: Finding,
     /// The `follows_from` variant, and the finding in it.
     pub given_printed: Option<(String, Finding)>,
@@ -226,6 +228,7 @@ impl ClaimReport {
     pub fn scope(&self) -> Vec<(&'static str, Prose)> {
         let mut facts = Vec::new();
         facts.extend(self.variant.iter().map(|name| ("in variant", Prose::default().code(name))));
+        facts.extend(self.sizes.iter().map(|sizes| ("sizes", Prose::new(sizes))));
         facts.extend(self.dimensions.map(|dimensions| ("dimensions", Prose::new(dimensions.to_string()))));
         let spaces = self.finding.judgement().into_iter().flat_map(|own| &own.spaces);
         facts.extend(spaces.map(|space| ("on", Prose::new(format!("the {}", space.replace('_', " "))))));

@@ -94,6 +94,7 @@ fn on_record(file: &FileReport, style: Style) -> String {
         ("on trust", distinct(verified().flat_map(ClaimReport::lemmas))),
         ("guesses", distinct(verified().flat_map(|claim| claim.guess.iter().flat_map(|all| all.split("; "))))),
         ("variants", distinct(verified().filter_map(|claim| claim.variant.as_ref()))),
+        ("sizes", distinct(verified().filter_map(|claim| claim.sizes.as_ref()))),
         ("dimensions", distinct(verified().filter_map(|claim| claim.dimensions))),
         ("found frame fields", distinct(file.found_frame())),
     ] {

@@ -11,7 +11,7 @@ use super::locate::Sources;
 use super::specialise::{self, Specialisation};
 use super::symbols::{self, Declared};
 use super::text::Text;
-use super::{Audit, SizeValues, Sizes, VARIANTS, indices, operators, system, traits, variants};
+use super::{Audit, SizeValues, Sizes, VARIANTS, indices, operators, symbolic, system, traits, variants};
 use crate::syntax::{Diagnostic, Scope, excerpt, tree};
 
 /// Reads an audit file, or says why it cannot be used.
@@ -24,7 +24,7 @@ pub fn declared_sizes(text: &str) -> Result<Sizes, Vec<Diagnostic>> {
     Sizes::read(document::parse(text)?.table("symbols")).map_err(|error| vec![error])
 }
 
-/// Reads the file with a number for each of its `sizes`.
+/// Reads the file with a number for each of its `sizes`. Those of a system for which none is given stay symbolic.
 pub fn load_with_sizes(text: &str, sizes: &SizeValues) -> Result<Audit, Vec<Diagnostic>> {
     let mut file = document::parse(text)?;
     let parts = file.0.extract_if(.., |(key, _)| key.value == "part").next();
@@ -33,8 +33,9 @@ pub fn load_with_sizes(text: &str, sizes: &SizeValues) -> Result<Audit, Vec<Diag
         return Err(vec![inner.error("a part has no parts")]);
     }
     let shared = specialise::read(&file)?;
-    let parts = parts.iter().map(|part| load_part(part.table().clone(), &shared, sizes)).collect::<Result<_, _>>()?;
-    Ok(Audit { parts, ..load_part(file, &[], sizes)? })
+    let load = |table: &Table, shared| symbolic::load(table, sizes, |sizes| load_part(table.clone(), shared, sizes));
+    let parts = parts.iter().map(|part| load(part.table(), &shared)).collect::<Result<_, _>>()?;
+    Ok(Audit { parts, ..load(&file, &[])? })
 }
 
 /// `shared` is the `[specialise]` of the whole file.
@@ -80,6 +81,7 @@ fn load_part(mut file: Table, shared: &[Specialisation], sizes: &SizeValues) -> 
         claims: Vec::new(),
         warnings,
         parts: Vec::new(),
+        given_sizes: sizes.clone().into_iter().filter(|own| names.sizes.contains(&own.0)).collect(),
         sources: Sources::default(),
     };
     let setting = Setting { names: &names, broken: &broken, variants: &variants, specialisations: [shared, &own] };

@@ -14,6 +14,7 @@ mod motion;
 mod operators;
 mod sizes;
 mod specialise;
+mod symbolic;
 mod symbols;
 mod system;
 mod text;
@@ -49,6 +50,8 @@ pub struct Audit {
     pub warnings: Vec<Diagnostic>,
     /// Each `[[part]]`: a further system, with a statement of its own.
     pub parts: Vec<Audit>,
+    /// The numbers that were given for its `sizes`.
+    pub given_sizes: SizeValues,
     sources: locate::Sources,
 }
 
