@@ -186,7 +186,7 @@ fn sizes(audit: &Audit, finding: &Finding) -> Option<String> {
     };
     let bounds: Vec<_> = all.bounds.iter().map(Expr::to_string).collect();
     let with = if bounds.is_empty() { "" } else { " with " };
-    Some(format!("for every {}{with}{}", all.names.join(" and "), bounds.join(", ")))
+    Some(format!("for every {}{with}{}", all.names.join(", "), bounds.join(", ")))
 }
 
 /// A claim about arbitrary functions is a theorem, but only in the dimensions of its file.

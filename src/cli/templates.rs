@@ -24,6 +24,7 @@ const TEMPLATES: &[Template] = templates! {
     "nonholonomic" => "A kinetic energy with linear constraints, its connection and its motion",
     "wagner" => "The Wagner tensor, in a frame that is found",
     "theorem" => "Claims about arbitrary functions",
+    "every-dimension" => "Theorems with abstract indices, for every size",
     "variational" => "Which nonholonomic motions are variational: invariant sets",
     "chaplygin-sleigh" => "A knife edge: the momentum equation and the nonholonomic bracket",
     "suslov" => "Equations on a Lie algebra, with a singular invariant measure",

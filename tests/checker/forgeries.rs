@@ -60,11 +60,34 @@ impl Forgery<'_> {
         certificate
     }
 
+    fn with_symbolic_sizes(&self) -> Value {
+        let mut certificate = self.certificate();
+        let mut entry = certificate["proof"]["verdicts"][0].take();
+        entry["at"] = self.json("at", json!({}));
+        certificate["proof"] = json!({"verdicts": [entry]});
+        let symbols = json!({
+            "coordinates": ["q"], "state": ["q"], "functions": ["f(q)", "X(q)", "g(q)", "w(q)"],
+            "sizes": {
+                "names": ["n"], "shapes": {"q": ["n"], "X": ["n"], "g": ["n", "n"], "w": ["n", "n"]},
+                "symmetries": ["g[i,j] = g[j,i]", "w[i,j] = -w[j,i]"],
+            },
+        });
+        overlay(
+            &mut certificate,
+            json!({"format": 2, "theories": anholon_theories::VERSION, "statement": {"symbols": symbols}}),
+        );
+        overlay(&mut certificate["statement"]["symbols"]["sizes"], self.json("sizes", json!({})));
+        certificate
+    }
+
     /// The certificate in today's format, if the forgery is of a part that only that has. Each key of `witnesses`
     /// replaces the honest witnesses whose keys start with it.
     fn text(&self) -> String {
         if self.parts.contains_key("forged") {
             return on_large_stack(|| self.with_forged_witnesses());
+        }
+        if self.parts.contains_key("at") {
+            return self.with_symbolic_sizes().to_string();
         }
         let old = self.certificate().to_string();
         if !["witnesses", "today", "today's claim", "today's entry"].iter().any(|key| self.parts.contains_key(key)) {

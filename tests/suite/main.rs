@@ -27,6 +27,7 @@ mod reading;
 mod released;
 mod search;
 mod sets;
+mod sizes;
 mod support;
 mod tensors;
 mod theories;
