@@ -46,6 +46,8 @@ fn the_identities_of_the_textbooks_hold_for_every_size() {
         verified | acceleration == table(k, -sum(i, j, christoffel[i,j,k]*q_dot[i]*q_dot[j]))
         verified | sum(i, q_dot[i]*diff(speed, q_dot[i])) == speed
         verified | trace(covariant_derivative(tensor(X, upper))) == 0 | | lie(X, metric) = 0
+        verified | (n - 2)*grad(f) == 0 | | ricci = f*g
+        refuted  | weyl == 0
         refuted  | exterior(w) == 0
         refuted  | D(X, Y) - D(Y, X) == bracket(X, Y)
         ",
@@ -72,6 +74,9 @@ fn ranges_split_and_inverses_cancel() {
         refuted  | sum(i in 1..k, u[i]) == sum(i, u[i])
         verified | sum(i in 1..n, if(i > k, 1, 0)) == n - k
         verified | A*inverse(A)*u == u
+        verified | inverse(transpose(A)) == transpose(inverse(A))
+        verified | inverse(inverse(A)) == A
+        refuted  | inverse(transpose(A)) == inverse(A)
         verified | trace(A*B) == trace(B*A)
         refuted  | A*B == B*A
         verified | c*u == u | c = 1
@@ -85,7 +90,7 @@ fn what_has_no_proof_for_every_size_says_where_it_holds() {
     refuses(
         "symbols = {sizes = ['n'], real = ['A[n,n]', 'x']}",
         "
-        It holds for n = 1; n = 2; n = 3 | det(A) == det(transpose(A))
+        It holds for n = 1; n = 2; n = 3 | det(A*A) == det(A)^2
         has no meaning for symbolic sizes | rank(identity(n)) == n
         there is no point | 1 == 0 | x^2 + 1 = 0
         this takes 2 indices | A[1] == 0

@@ -92,8 +92,16 @@ impl Algebra {
         }
     }
 
+    /// The transpose, if its products come first. A matrix and its transpose then share a determinant and an inverse.
+    fn turned(&mut self, matrix: &Array) -> Result<Option<Array>> {
+        let transposed = self.transposed(matrix, [0, 1])?;
+        let is_first = transposed.blocks.iter().flat_map(Sum::keys).lt(matrix.blocks.iter().flat_map(Sum::keys));
+        Ok(is_first.then_some(transposed))
+    }
+
     pub(crate) fn determinant(&mut self, matrix: &Array) -> Result<Scalar> {
         let matrix = self.square(matrix)?;
+        let matrix = self.turned(&matrix)?.unwrap_or(matrix);
         if matrix == self.identity(matrix.axes.clone())? {
             return Ok(1.into());
         }
@@ -101,11 +109,20 @@ impl Algebra {
         self.quantity(None, Quantity::Determinant(matrix), needs)
     }
 
-    /// On the condition det M ≠ 0. (cM)⁻¹ is M⁻¹/c, and the inverse of a symmetric or skew matrix is so too.
+    /// On the condition det M ≠ 0. (cM)⁻¹ is M⁻¹/c, (M⁻¹)⁻¹ is M, and the inverse of a symmetric or skew matrix is so too.
     pub(crate) fn inverse(&mut self, matrix: &Array) -> Result<Array> {
         let matrix = self.square(matrix)?;
         if matrix == self.identity(matrix.axes.clone())? {
             return Ok(matrix);
+        } else if let Some(turned) = self.turned(&matrix)? {
+            return self.inverse(&turned).and_then(|own| self.transposed(&own, [0, 1]));
+        }
+        for atom in 0..self.atoms.len() {
+            if let Atom::Inverse(original) = self.atoms[atom].atom.clone()
+                && self.whole(atom)? == matrix
+            {
+                return Ok(original);
+            }
         }
         let first = matrix.blocks.iter().flatten().next().ok_or_else(|| no_meaning("the inverse of 0"))?;
         let is_multiple = matrix.blocks.iter().all(|own| own.len() < 2 && own.values().all(|own| own == first.1));
