@@ -68,6 +68,7 @@ fn exterior_calculus() {
         verified | lie(X, f*volume_form) == divergence(f*X)*volume_form
         verified | lie(X, tensor(r, upper)) == bracket(X, r)
         verified | lie(r, r) == r
+        verified | closed(lie([x*z, 0, 0], r))
         verified | lie(r, tensor(r, lower)) == 2*r
         verified | hodge(exterior(X)) == curl(X)
         verified | hodge(exterior(hodge(exterior(f)))) == laplacian(f)
@@ -85,6 +86,7 @@ fn exterior_calculus() {
         wrong place | closed(partial(x))
         function of the coordinates | exterior(x_dot) == 0
         holds no coordinate | pullback(w, x = a*b, y = b, z = c) == 0
+        a variance for each | lie(X, r) == exterior(f)
         a variance for each | lie(X, tensor(A, [lower])) == 0",
     );
     decide(
@@ -178,5 +180,47 @@ fn schwarzschild_de_sitter() {
         refuted  | weyl == 0
         verified | table(a, i, j, k, l, D[a,i,j,k,l] + D[i,j,a,k,l] + D[j,a,i,k,l]) == 0
         verified | killing(partial(t))",
+    );
+}
+
+#[test]
+fn declared_arrays_are_tensors_where_the_system_says_so() {
+    decide(
+        r#"
+        [symbols]
+        coordinates = ["x[2]"]
+        functions = ["g[2,2](x)", "X[2](x)"]
+        symmetries = ["g[i,j] = g[j,i]"]
+        [system]
+        metric = "g"
+        [define]
+        D = "covariant_derivative(flat(X))"
+        "#,
+        "verified | covariant_derivative(g) == 0
+        verified | lie(X, g) == D + transpose(D)
+        refuted  | lie([x_1, 0], g) == x_1*diff(g, x_1)
+        verified | lie(X, x) == X",
+    );
+}
+
+#[test]
+fn a_run_of_declared_letters_is_still_their_product() {
+    decide(
+        r#"
+        [symbols]
+        coordinates = ["x", "y"]
+        real = ["a", "b", "c", "d", "h", "t", "g", "r"]
+        "#,
+        "verified | det([[a, b], [c, d]]) == ad - bc
+        verified | hat(x) == h*a*t*x",
+    );
+    decide(
+        r#"
+        [symbols]
+        coordinates = ["x", "y"]
+        real = ["a", "g", "r"]
+        "#,
+        "verified | grad(x*y) == [y, x]
+        verified | grad(x) == [1, 0]",
     );
 }

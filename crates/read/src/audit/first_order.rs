@@ -17,13 +17,17 @@ pub fn flow(value: &Value, scope: Scope, coordinates: &[String]) -> Result<Vec<(
     let Value::Table(table, _) = value else {
         return Ok(vec![("flow", value.expression(scope)?), ("flowing", Expr::Array(Vec::new()))]);
     };
-    let (mut keys, mut rates, mut given, mut has_arrays) = (Vec::new(), Vec::new(), BTreeSet::new(), false);
+    let (mut keys, mut rates, mut has_definitions) = (Vec::new(), Vec::new(), false);
+    let (mut given, mut entries) = (BTreeSet::new(), BTreeSet::new());
     for (key, rate) in &table.0 {
         let written = key.read(|key| scope.name(key))?;
         let name = written.strip_suffix("_dot").unwrap_or(&written);
         match scope.meaning(name) {
             Some(Meaning::Coordinate) => {}
-            Some(Meaning::Value { .. }) => has_arrays = true,
+            _ if let Some(array) = scope.names.arrays.get(name) => {
+                entries.extend(array.entries.iter().filter_map(tree::bound_name));
+            }
+            Some(Meaning::Value { .. }) => has_definitions = true,
             _ => {
                 let error = key.error(format!("`{name}` is not a coordinate"));
                 let all = coordinates.iter().map(String::as_str);
@@ -36,7 +40,8 @@ pub fn flow(value: &Value, scope: Scope, coordinates: &[String]) -> Result<Vec<(
         keys.push(Expr::name(name));
         rates.push(rate.expression(scope)?);
     }
-    match coordinates.iter().find(|name| !has_arrays && !given.contains(*name)) {
+    match coordinates.iter().find(|name| !has_definitions && !given.contains(*name) && !entries.contains(name.as_str()))
+    {
         Some(missed) => Err(value
             .error(format!("the flow misses the coordinate `{missed}`"))
             .with_hint(format!("if it is constant, write `{missed} = 0`"))),

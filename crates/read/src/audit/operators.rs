@@ -72,10 +72,10 @@ pub fn together(context: &Context, formulas: Vec<&mut Expr>) {
         "interior" => parts.get(1..).unwrap_or_default(),
         _ => &[],
     });
+    let forms = forms.flat_map(|form| std::iter::successors(Some(form), |form| differentiated(form)));
     let covariant: Vec<&Expr> = forms.chain(context.metric).collect();
-    let is_format_1 = calls.iter().all(|call| !OF_TENSORS.contains(&call.0));
-    let [loose, for_lie] = [false, is_format_1].map(|is_strict| Inference::new(context, &covariant, is_strict));
-    let writer = Writer { context, loose, for_lie };
+    let [loose, strict] = [false, true].map(|is_strict| Inference::new(context, &covariant, is_strict));
+    let writer = Writer { context, loose, strict, has_tensors: calls.iter().any(|call| OF_TENSORS.contains(&call.0)) };
     for (formula, written) in formulas.into_iter().zip(&written) {
         let mut bound = Vec::new();
         if let Some(own) =
@@ -90,10 +90,16 @@ pub fn together(context: &Context, formulas: Vec<&mut Expr>) {
     }
 }
 
+/// The T of `lie(X, T)`.
+fn differentiated(formula: &Expr) -> Option<&Expr> {
+    if let Some(("lie", [_, tensor])) = formula.as_call() { Some(tensor) } else { None }
+}
+
 struct Writer<'a> {
     context: &'a Context<'a>,
     loose: Inference<'a>,
-    for_lie: Inference<'a>,
+    strict: Inference<'a>,
+    has_tensors: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -136,6 +142,15 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Nothing, if `lie` takes this for a list of functions. Beside tensors it never does: an empty list then makes the
+    /// theory ask for the variance.
+    fn variance_for_lie(&self, tensor: &'a Expr, bound: &Bound<'a>) -> Option<Expr> {
+        let is_declared = tree::bound_name(tensor).is_some_and(|name| self.context.names.arrays.contains_key(name));
+        let is_array = || self.has_tensors && self.loose.slots(tensor, bound).is_some_and(|slots| !slots.is_empty());
+        let inference = if self.has_tensors || is_declared { &self.loose } else { &self.strict };
+        self.variance(inference, tensor, bound).or_else(|| is_array().then(|| Expr::Array(Vec::new())))
+    }
+
     /// `written` are the arguments as the file has them, and `parts` the same written out.
     fn call(&self, name: &str, written: &'a [Expr], mut parts: Vec<Expr>, bound: &Bound<'a>) -> Expr {
         let wanted = match name {
@@ -162,7 +177,7 @@ impl<'a> Writer<'a> {
             ("covariant_derivative", [tensor]) if let Some(variance) = &*first => {
                 Expr::call("covariant_derivative_as", [tensor.clone(), variance.clone()])
             }
-            ("lie", [field, tensor]) if let Some(variance) = self.variance(&self.for_lie, &written[1], bound) => {
+            ("lie", [field, tensor]) if let Some(variance) = self.variance_for_lie(&written[1], bound) => {
                 Expr::call("lie_derivative", [field.clone(), tensor.clone(), variance])
             }
             ("pullback", [tensor, map @ ..]) => {
