@@ -1,4 +1,4 @@
-//! Runs the forged certificates of forgeries.txt and forged-choices.txt.
+//! Runs the forged certificates of forgeries.txt, forged-choices.txt and forged-searches.txt.
 
 use std::collections::BTreeMap;
 
@@ -164,4 +164,9 @@ fn forgeries_are_rejected_for_the_right_reason() {
 #[test]
 fn forged_choices_are_rejected_for_the_right_reason() {
     run(include_str!("forged-choices.txt"), 80);
+}
+
+#[test]
+fn forged_searches_are_rejected_for_the_right_reason() {
+    run(include_str!("forged-searches.txt"), 12);
 }

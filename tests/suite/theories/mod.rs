@@ -38,6 +38,9 @@ const COVERED: &[&str] = &[
     "legendre",
     "quasi",
     "vectors",
+    "brackets",
+    "reduction",
+    "search",
 ];
 const PROBES: &str = "tests/suite/theories/probes.txt";
 const EQUIVALENT: &str = "tests/suite/theories/equivalent.txt";

@@ -151,7 +151,8 @@ impl Reader<'_> {
             _ if let Some(function) = function.filter(|_| is_word || !functions::is_short(&text)) => {
                 found(function, Sense::Elementary(function))
             }
-            _ if is_recent => None,
+            // The last letter of `grad(f)` is no differential.
+            _ if is_recent && !(is_applied && text.len() > 2 && text.ends_with('d') && !self.is_declared("d")) => None,
             _ => found(&text, Sense::Known(names::built_in(&text)?)),
         }
     }
