@@ -61,6 +61,14 @@ class Reader:
                 # The derivative is partial, and SymPy's would also move each q(t).
                 time = ["name", self._time]
                 return self._node(["call", "subs", tree, ["relation", "=", time, time]], bound)
+            case ["call", "Subs", body, old, new]:
+                olds, news = (old[1:], new[1:]) if old[0] == "array" else ([old], [new])
+                pairs = [["relation", "=", _unquoted(one), value] for one, value in zip(olds, news, strict=True)]
+                return self._node(["call", "subs", body, *pairs], bound)
+            case ["call", "Symbol", ["other", _]]:
+                return self._node(_unquoted(tree), bound)
+            case ["call", "lamda", *arguments] if "lambda" in self._heads:
+                return self._node(["call", "lambda", *arguments], bound)
             case ["call", name, *arguments]:
                 return self._call(name, [self._node(argument, bound) for argument in arguments])
             case ["relation", sign, left, right]:
@@ -112,6 +120,11 @@ class Reader:
             if name in FUNCTIONS:
                 return FUNCTIONS[name](*arguments)
         raise refusal(f"SymPy has no counterpart of `{name}`", "convert the computed value instead")
+
+
+def _unquoted(tree: Tree) -> Tree:
+    """JSON has `Symbol("lambda")` for a name that Python reserves."""
+    return ["name", tree[2][1].strip('"')] if tree[:2] == ["call", "Symbol"] else tree
 
 
 def _tree(formula: str) -> Tree:

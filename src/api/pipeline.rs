@@ -73,7 +73,7 @@ fn audit_part(
     let outcome =
         prover::prove(&audit.statement, &prover::Options { deadline, witnesses: &audit.witnesses, progress, threads });
     let mut results = Results { audit: &audit, outcome };
-    let claims = audit.claims.iter().map(|claim| results.report(claim)).collect();
+    let claims = audit.claims.iter().map(|claim| results.report(claim).in_numbering_of(&audit)).collect();
     let Outcome { certificate, rejected, .. } = results.outcome;
     Ok(FileReport { source, audit, claims, has_bug: !rejected.is_empty(), certificate, parts: Vec::new() })
 }
@@ -135,6 +135,7 @@ impl Results<'_> {
                 finding: self.finding(position, &written.span),
             }),
             diagnosis: positions.and_then(|positions| self.diagnosis(positions.printed)),
+            numbering: Default::default(),
             printed_value: positions.and_then(|positions| self.outcome.printed_values.remove(&positions.printed)),
         }
     }

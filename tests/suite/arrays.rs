@@ -211,3 +211,28 @@ fn an_undeclared_name_gets_the_line_to_add() {
         assert!(hint.contains(line), "{hint}");
     }
 }
+
+#[test]
+fn reports_number_indices_as_the_file_does() {
+    let claims = r"
+        [[claim]]
+        id = 'a'
+        quantity = '\Gamma^1_{22}'
+        printed = 'r'
+        [[claim]]
+        id = 'b'
+        quantity = 'metric[:, 0]'
+        printed = [1, 0, 0, 0]
+        [[claim]]
+        id = 'c'
+        quantity = 'g_{44}'
+        printed = 0
+    ";
+    let desk = Desk::with(&[("a.toml", &(schwarzschild("first_index = 0") + claims))]);
+    let text = desk.run(&["audit", "a.toml"]).says("christoffel[2,2,1]").says("indices: 1 is r, 2 is theta");
+    text.says("wrong: [0], computed").says("the index 4 is out of its range, 0..3");
+    desk.run(&["audit", "a.toml", "--format", "markdown"]).says(r"\Gamma^{1}_{22}");
+    let json = desk.run(&["audit", "a.toml", "--format", "json"]).json();
+    assert_eq!(json["audits"][0]["claims"][1]["components"][0]["id"], "b.0");
+    desk.run(&["compute", "a.toml", "metric"]).says("metric[2,2] = r^2").says("indices: 0 is t, 1 is r");
+}

@@ -251,3 +251,44 @@ fn a_hidden_argument_of_a_function_is_written_out() {
         assert_eq!(statement(&file)["define"][0], format!("g(x) = {read_as}"));
     }
 }
+
+#[test]
+fn outputs_keep_the_files_own_spelling() {
+    let file = r"
+        [symbols]
+        real = ['\mathscr{L}', '\widetilde{a}', 'u[3]', 'w[3]']
+        [notation]
+        '\operatorname{K}' = 'abs(L_cal)'
+        [[claim]]
+        id = 'a'
+        quantity = '\operatorname{K}\widetilde a\,\boldsymbol{u}\cdot\mathbf{w}'
+        printed = '\mathscr{L}'
+        where = '\mathscr{L} > 0'
+        [[claim]]
+        id = 'b'
+        holds = 'nonzero(\mathscr{L})'
+    ";
+    let report = audit(file);
+    let markdown = report.render(anholon::Format::Markdown);
+    for spelling in [r"\mathscr{L} \gt 0", r"\widetilde{a}", r"\boldsymbol{u} \cdot \mathbf{w}", r"\mathrm{K}"] {
+        assert!(markdown.contains(spelling), "no {spelling} in {markdown}");
+    }
+    let page = report.render(anholon::Format::Html);
+    assert!(page.contains("nonzero</mi>"), "{page}");
+}
+
+#[test]
+fn json_has_formulas_that_sympy_and_anholon_both_read() {
+    let header = "[symbols]\nreal = ['x', 'y', 'lambda']\nfunctions = ['f(x)', 'h(x, y)']\n";
+    for (text, portable) in [
+        ("lambda*f_x", r#"Symbol("lambda")*diff(f(x), x)"#),
+        ("f_x(2*y)", "Subs(diff(f(x), x), x, 2*y)"),
+        ("h_x(y, x)", "Subs(diff(h(_xi_1, x), _xi_1), _xi_1, y)"),
+        ("h_xy(y, x)", "Subs(diff(h(_xi_1, _xi_2), _xi_1, _xi_2), [_xi_1, _xi_2], [y, x])"),
+    ] {
+        let report = audit(&format!("{header}{}", claim("a", text, portable)));
+        let json: Value = serde_json::from_str(&report.render(anholon::Format::Json)).unwrap();
+        assert!(report.is_as_expected(), "{json}");
+        assert_eq!(json["audits"][0]["claims"][0]["quantity"], portable);
+    }
+}

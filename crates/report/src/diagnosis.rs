@@ -3,7 +3,7 @@
 use anholon_prover::diagnosis::Cause;
 use anholon_read::audit::Verdict;
 
-use super::model::{ClaimReport, FileReport, component_label};
+use super::model::{ClaimReport, FileReport};
 use super::prose::Prose;
 
 /// Why a claim is false. The checker has accepted the identity that each such sentence asserts.
@@ -15,7 +15,10 @@ pub fn explain(file: &FileReport, claim: &ClaimReport) -> Option<Prose> {
         };
         origin.text(", and holds in the variant ").code(variant)
     });
-    let own = claim.diagnosis.as_ref().map(|diagnosis| in_words(&diagnosis.cause, claim));
+    let own = claim
+        .diagnosis
+        .as_ref()
+        .map(|diagnosis| in_words(&diagnosis.cause, claim).map_formulas(|own| file.audit.as_written(own)));
     let parts: Vec<Prose> = own.into_iter().chain(inherited).collect();
     (!parts.is_empty()).then(|| Prose::join(parts, "; "))
 }
@@ -52,7 +55,7 @@ fn in_words(cause: &Cause, claim: &ClaimReport) -> Prose {
         )),
         Cause::Opposite => Prose::new("it holds with the opposite sign, which may be another convention"),
         Cause::InEntry(place, cause) => {
-            let label = claim.components().get(*place).map_or_else(|| (place + 1).to_string(), component_label);
+            let label = claim.components().get(*place).map_or_else(|| (place + 1).to_string(), |own| claim.label(own));
             Prose::new(format!("in component {label}, ")).then(in_words(cause, claim))
         }
         Cause::Several(causes) => Prose::join(causes.iter().map(|cause| in_words(cause, claim)), ", and "),

@@ -6,7 +6,7 @@ use anholon_prover::rewrite::entries;
 use anholon_read::audit::Verdict;
 use anholon_statement::expr::Expr;
 
-use super::model::{ClaimReport, FileReport, component_label, tally, verdict_of, witness};
+use super::model::{ClaimReport, FileReport, tally, verdict_of, witness};
 use super::prose::Prose;
 use super::value::indexed;
 use super::{Findings, diagnosis};
@@ -98,7 +98,7 @@ fn all_changes(claim: &ClaimReport) -> Vec<Change> {
         let entry = |entries: &Option<Vec<&Expr>>| entries.as_ref().map(|entries| entries[place].clone());
         let zero = Some(printed.clone()).filter(|printed| *printed == Expr::integer(0));
         Some(Change {
-            subject: indexed(quantity, &component.index),
+            subject: indexed(quantity, &claim.index(component)),
             printed: entry(&printed_entries).or(zero),
             right: entry(&repaired).or(component.computed.clone())?,
         })
@@ -112,9 +112,9 @@ pub fn remarks(file: &FileReport, claim: &ClaimReport) -> Vec<Prose> {
     let mut remarks = Vec::new();
     let wrong = claim.wrong_components().count();
     if let (None, Some(property)) = (claim.quantity(), claim.read_as()) {
-        remarks.push(Prose::new("the statement ").code(property.to_string()).text(" is false"));
+        remarks.push(Prose::new("the statement ").formula(property).text(" is false"));
         remarks.extend(claim.finding.message().map(Prose::new));
-        let repair = claim.repair().map(|repair| Prose::new("what holds is ").code(repair.to_string()));
+        let repair = claim.repair().map(|repair| Prose::new("what holds is ").formula(repair));
         remarks.extend(repair);
     } else if wrong > COMPONENTS {
         remarks.push(Prose::new(format!("in all, {wrong} components are wrong")));
@@ -124,7 +124,7 @@ pub fn remarks(file: &FileReport, claim: &ClaimReport) -> Vec<Prose> {
     }
     remarks.extend(diagnosis::explain(file, claim));
     if let Some(example) = claim.counterexample().filter(|example| !example.point.is_empty()) {
-        let component = claim.wrong_components().next().map(component_label).filter(|label| !label.is_empty());
+        let component = claim.wrong_components().next().map(|own| claim.label(own)).filter(|label| !label.is_empty());
         let subject = component.map(|label| format!(" for {label}")).unwrap_or_default();
         remarks.push(Prose::new(format!("counterexample{subject} ")).then(witness(example)));
     }

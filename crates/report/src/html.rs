@@ -8,7 +8,7 @@ use math_core::{LatexToMathML, MathDisplay};
 use minijinja::value::Serde;
 use serde::Serialize;
 
-use super::model::{ClaimReport, FileReport, VERDICTS, component_label, tally, verdict_of};
+use super::model::{ClaimReport, FileReport, VERDICTS, tally, verdict_of};
 use super::plot::{Plot, plot};
 use super::prose::{Piece, Prose, joined, printable, shortened};
 use super::typeset::Typesetter;
@@ -177,7 +177,8 @@ impl<'a> Builder<'a> {
         };
         let is_other = |claim: &&ClaimReport| matches!(claim.verdict(), Verdict::Verified | Verdict::Unchecked);
         let is_open = |claim: &&ClaimReport| matches!(claim.verdict(), Verdict::Undecided | Verdict::Invalid);
-        let own_definitions = file.certificate.statement.define.iter().map(ToString::to_string);
+        let own_definitions =
+            file.certificate.statement.define.iter().map(|own| file.audit.definition_as_written(own).to_string());
         File {
             heading: file.heading(),
             name: &file.source.name,
@@ -204,7 +205,12 @@ impl<'a> Builder<'a> {
         let others = [("assumptions", &statement.symbols.assume[..]), ("found frame fields", self.file.found_frame())];
         let rows = system.chain(others.map(|(label, formulas)| (label.to_owned(), formulas.iter().collect())));
         rows.filter(|(_, formulas)| !formulas.is_empty())
-            .map(|(label, formulas)| (label, formulas.into_iter().map(|formula| self.display(formula)).collect()))
+            .map(|(label, formulas)| {
+                (
+                    label,
+                    formulas.into_iter().map(|formula| self.display(&self.file.audit.as_written(formula))).collect(),
+                )
+            })
             .collect()
     }
 
@@ -225,7 +231,7 @@ impl<'a> Builder<'a> {
             (Some(quantity), Some(printed)) => {
                 vec![self.display(quantity), Span::Text(" = ".into()), self.display(printed)]
             }
-            (_, property) => property.iter().map(|property| Span::Code(property.to_string())).collect(),
+            (_, property) => property.iter().map(|property| self.display(property)).collect(),
         };
         let change = |change: erratum::Change| Change {
             subject: self.display(&change.subject),
@@ -233,8 +239,8 @@ impl<'a> Builder<'a> {
             right: self.display(&change.right),
         };
         let cells = claim.components().iter().filter(|component| component.part.is_none()).map(|component| {
-            let cell = cell(verdict_of(component.truth), &component_label(component), component.computed.as_ref());
-            (component.index.clone(), cell)
+            let cell = cell(verdict_of(component.truth), &claim.label(component), component.computed.as_ref());
+            (claim.index(component), cell)
         });
         Card {
             id: &claim.id,
@@ -288,10 +294,9 @@ fn tensors(file: &FileReport) -> Vec<Grid> {
     for claim in file.claims.iter().filter(|claim| claim.variant.is_none() && claim.restrictions.is_empty()) {
         let Some(quantity) = claim.quantity() else { continue };
         let whole = (quantity.clone(), claim.verdict(), claim.computed());
-        let parts = claim
-            .components()
-            .iter()
-            .map(|part| (super::value::indexed(quantity, &part.index), verdict_of(part.truth), part.computed.as_ref()));
+        let parts = claim.components().iter().map(|part| {
+            (super::value::indexed(quantity, &claim.index(part)), verdict_of(part.truth), part.computed.as_ref())
+        });
         let parts: Vec<_> = if claim.components().is_empty() { vec![whole] } else { parts.collect() };
         for (component, verdict, value) in parts {
             if let Expr::Index(array, index) = component

@@ -9,6 +9,7 @@ use anholon_statement::statement::Symbols;
 use serde::Serialize;
 
 use super::model::{self, ClaimReport, Dimensions, Failure, FileReport, verdict_of};
+use super::portable::Portable;
 use super::prose::joined;
 use super::source::Source;
 use super::{Findings, diagnosis};
@@ -39,8 +40,10 @@ struct Audit<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<&'a str>,
     symbols: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    functions: Vec<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    found_frame: &'a [Expr],
+    found_frame: Vec<Expr>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     errors: Vec<Error<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -74,15 +77,17 @@ struct Claim<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     verdict_given_printed: Option<Verdict>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    quantity: Option<&'a Expr>,
+    quantity: Option<Expr>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    read_as: Option<&'a Expr>,
+    read_as: Option<Expr>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    computed: Option<&'a Expr>,
+    computed: Option<Expr>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    conditions: &'a [Expr],
+    conditions: Vec<Expr>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     lemmas: &'a [String],
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    indices: &'a BTreeMap<i64, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     dimensions: Option<Dimensions>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -90,7 +95,7 @@ struct Claim<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     counterexample: Option<Counterexample<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    corrected: Option<Corrected<'a>>,
+    corrected: Option<Corrected>,
     #[serde(skip_serializing_if = "Option::is_none")]
     diagnosis: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -108,15 +113,15 @@ struct Claim<'a> {
 }
 
 #[derive(Serialize)]
-struct Corrected<'a> {
+struct Corrected {
     verdict: Verdict,
     #[serde(skip_serializing_if = "Option::is_none")]
-    read_as: Option<&'a Expr>,
+    read_as: Option<Expr>,
 }
 
 #[derive(Serialize)]
 struct Counterexample<'a> {
-    point: &'a Point,
+    point: Point,
     #[serde(skip_serializing_if = "Option::is_none")]
     printed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -132,7 +137,7 @@ struct Component<'a> {
     id: String,
     verdict: Verdict,
     #[serde(skip_serializing_if = "Option::is_none")]
-    computed: Option<&'a Expr>,
+    computed: Option<Expr>,
     #[serde(skip_serializing_if = "Option::is_none")]
     counterexample: Option<Counterexample<'a>>,
 }
@@ -151,15 +156,18 @@ pub fn pretty(document: &impl Serialize) -> String {
 }
 
 fn audit(file: &FileReport) -> Audit<'_> {
-    let claims: Vec<Claim> = file.claims.iter().map(|report| claim(file, report)).collect();
-    let formulas =
-        claims.iter().flat_map(|claim| claim.read_as.into_iter().chain(claim.computed).chain(claim.conditions));
+    let portable = Portable::new(&file.certificate.statement.symbols);
+    let claims: Vec<Claim> = file.claims.iter().map(|report| claim(file, report, &portable)).collect();
+    let formulas = claims
+        .iter()
+        .flat_map(|claim| claim.read_as.iter().chain(&claim.quantity).chain(&claim.computed).chain(&claim.conditions));
     Audit {
         file: &file.source.name,
         title: file.audit.title.as_deref(),
         source: file.audit.source.as_deref(),
         symbols: symbols(&file.certificate.statement.symbols, formulas),
-        found_frame: file.found_frame(),
+        functions: portable.functions(),
+        found_frame: portable.all(file.found_frame()),
         errors: Vec::new(),
         warnings: errors(&file.source, &file.audit.warnings),
         claims,
@@ -187,7 +195,7 @@ fn errors<'a>(source: &Source, diagnostics: &'a [Diagnostic]) -> Vec<Error<'a>> 
 pub fn symbols<'a>(declared: &Symbols, formulas: impl IntoIterator<Item = &'a Expr>) -> Vec<String> {
     fn collect<'a>(formula: &'a Expr, is_symbol: &mut BTreeMap<&'a str, bool>) {
         match formula {
-            Expr::Name(name) => _ = is_symbol.entry(name).or_insert(name != "pi"),
+            Expr::Name(name) => _ = is_symbol.entry(name).or_insert(name != "pi" && !name.starts_with('_')),
             Expr::Call(name, _) => _ = is_symbol.insert(name, false),
             _ => {}
         }
@@ -203,7 +211,8 @@ pub fn symbols<'a>(declared: &Symbols, formulas: impl IntoIterator<Item = &'a Ex
     all.filter(|name| seen.insert(name.clone())).collect()
 }
 
-fn claim<'a>(file: &FileReport, claim: &'a ClaimReport) -> Claim<'a> {
+fn claim<'a>(file: &FileReport, claim: &'a ClaimReport, portable: &Portable) -> Claim<'a> {
+    let formula = |formula| portable.formula(formula);
     Claim {
         id: &claim.id,
         at: claim.at.as_deref(),
@@ -213,17 +222,18 @@ fn claim<'a>(file: &FileReport, claim: &'a ClaimReport) -> Claim<'a> {
         variant: claim.variant.as_deref(),
         follows_from: claim.given_printed.as_ref().map(|(variant, _)| variant.as_str()),
         verdict_given_printed: claim.given_printed.as_ref().map(|(_, finding)| finding.verdict()),
-        quantity: claim.quantity(),
-        read_as: claim.read_as(),
-        computed: claim.computed(),
-        conditions: claim.conditions(),
+        quantity: claim.quantity().map(formula),
+        read_as: claim.read_as().map(formula),
+        computed: claim.computed().map(formula),
+        conditions: portable.all(claim.conditions()),
+        indices: &claim.numbering.coordinates,
         lemmas: claim.lemmas(),
         dimensions: claim.dimensions,
         sizes: claim.sizes.as_deref(),
-        counterexample: claim.counterexample().map(counterexample),
+        counterexample: claim.counterexample().map(|own| counterexample(own, portable)),
         corrected: claim.correction.as_ref().map(|correction| Corrected {
             verdict: correction.finding.verdict(),
-            read_as: correction.formula.as_ref(),
+            read_as: correction.formula.as_ref().map(formula),
         }),
         diagnosis: diagnosis::explain(file, claim).map(|prose| prose.to_string()),
         message: claim.message(),
@@ -231,22 +241,23 @@ fn claim<'a>(file: &FileReport, claim: &'a ClaimReport) -> Claim<'a> {
         conclusion: claim.is_conclusion,
         note: claim.note.as_deref(),
         guess: claim.guess.as_deref(),
-        components: claim.components().iter().map(|part| component(&claim.id, part)).collect(),
+        components: claim.components().iter().map(|part| component(claim, part, portable)).collect(),
     }
 }
 
-fn component<'a>(claim: &str, component: &'a anholon_kernel::Component) -> Component<'a> {
-    let indices = component.index.iter().map(i64::to_string);
+fn component<'a>(claim: &ClaimReport, component: &'a anholon_kernel::Component, portable: &Portable) -> Component<'a> {
+    let indices = claim.index(component).into_iter().map(|index| index.to_string());
     Component {
-        id: joined([claim.to_owned()].into_iter().chain(component.part.clone()).chain(indices), "."),
+        id: joined([claim.id.clone()].into_iter().chain(component.part.clone()).chain(indices), "."),
         verdict: verdict_of(component.truth),
-        computed: component.computed.as_ref(),
-        counterexample: component.counterexample.as_ref().map(counterexample),
+        computed: component.computed.as_ref().map(|own| portable.formula(own)),
+        counterexample: component.counterexample.as_ref().map(|own| counterexample(own, portable)),
     }
 }
 
-fn counterexample(example: &anholon_kernel::Counterexample) -> Counterexample<'_> {
+fn counterexample<'a>(example: &'a anholon_kernel::Counterexample, portable: &Portable) -> Counterexample<'a> {
+    let point = example.point.iter().map(|(name, value)| (name.clone(), portable.formula(value))).collect();
     let (printed, computed) = example.values.map(super::model::decimals).unzip();
     let difference = example.values.and_then(super::model::small_difference);
-    Counterexample { point: &example.point, printed, computed, difference, reason: example.reason.as_deref() }
+    Counterexample { point, printed, computed, difference, reason: example.reason.as_deref() }
 }

@@ -11,6 +11,7 @@ use anholon_statement::expr::{Expr, Relation::Equal};
 use anholon_statement::statement::Assertion;
 
 use super::Status;
+use super::numbering::Numbering;
 use super::prose::{Prose, counted, joined};
 use super::source::Source;
 
@@ -69,6 +70,7 @@ pub struct ClaimReport {
     pub diagnosis: Option<Diagnosis>,
     /// A refuted formula in symbols alone, for the plot. No verdict rests on it.
     pub printed_value: Option<Expr>,
+    pub numbering: Numbering,
 }
 
 /// Only a `Theorem`, which only the kernel makes, is shown as verified or refuted.
@@ -230,6 +232,8 @@ impl ClaimReport {
         facts.extend(self.variant.iter().map(|name| ("in variant", Prose::default().code(name))));
         facts.extend(self.sizes.iter().map(|sizes| ("sizes", Prose::new(sizes))));
         facts.extend(self.dimensions.map(|dimensions| ("dimensions", Prose::new(dimensions.to_string()))));
+        let legend = Some(joined(self.legend(), ", ")).filter(|legend| !legend.is_empty());
+        facts.extend(legend.map(|legend| ("indices", Prose::new(legend))));
         let spaces = self.finding.judgement().into_iter().flat_map(|own| &own.spaces);
         facts.extend(spaces.map(|space| ("on", Prose::new(format!("the {}", space.replace('_', " "))))));
         for (label, formulas) in
@@ -285,12 +289,6 @@ pub fn tally<'a>(claims: impl IntoIterator<Item = &'a ClaimReport>) -> String {
         0 => "no claims".into(),
         total => format!("{}: {}", counted(total, "claim"), joined(counts, ", ")),
     }
-}
-
-/// `[2,3]`, after the name of the condition if the component belongs to a property.
-pub fn component_label(component: &Component) -> String {
-    let index = (!component.index.is_empty()).then(|| format!("[{}]", joined(&component.index, ",")));
-    joined(component.part.iter().chain(&index), " ")
 }
 
 /// `at x = 1: printed 2, computed 3`.

@@ -41,6 +41,15 @@ impl Prose {
         self.then(Self::join(formulas.into_iter().map(|formula| Self::default().formula(formula)), ", "))
     }
 
+    pub fn map_formulas(mut self, change: impl Fn(&Expr) -> Expr) -> Self {
+        for piece in &mut self.0 {
+            if let Piece::Formula(formula) = piece {
+                *formula = change(formula);
+            }
+        }
+        self
+    }
+
     pub fn then(mut self, rest: Self) -> Self {
         self.0.extend(rest.0);
         self

@@ -1,12 +1,13 @@
 //! `--format text`: what needs attention, then the misprints on record, then one line of summary.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anholon_read::audit::{Diagnostic, Verdict};
 use annotate_snippets::renderer::{self, AnsiColor};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::model::{ClaimReport, Failure, FileReport, component_label, tally, witness};
+use super::model::{ClaimReport, Failure, FileReport, tally, witness};
 use super::prose::{Piece, Prose, counted, is_control, joined, printable, shortened};
 use super::source::Source;
 use super::{Colour, Findings, diagnosis};
@@ -96,6 +97,16 @@ fn on_record(file: &FileReport, style: Style) -> String {
         ("variants", distinct(verified().filter_map(|claim| claim.variant.as_ref()))),
         ("sizes", distinct(verified().filter_map(|claim| claim.sizes.as_ref()))),
         ("dimensions", distinct(verified().filter_map(|claim| claim.dimensions))),
+        (
+            "indices",
+            distinct(
+                verified()
+                    .flat_map(|claim| &claim.numbering.coordinates)
+                    .collect::<BTreeMap<_, _>>()
+                    .into_iter()
+                    .map(|(number, name)| format!("{number} is {name}")),
+            ),
+        ),
         ("found frame fields", distinct(file.found_frame())),
     ] {
         if !items.is_empty() {
@@ -155,7 +166,7 @@ fn facts(file: &FileReport, claim: &ClaimReport, style: Style) -> Facts {
     let shown = if style.verbose { wrong.len() } else { wrong.len().min(COMPONENTS) };
     for component in &wrong[..shown] {
         let value = component.computed.as_ref().map(|value| format!(", computed {value}")).unwrap_or_default();
-        add("wrong", Some(component_label(component) + &value));
+        add("wrong", Some(claim.label(component) + &value));
     }
     add("wrong", (shown < wrong.len()).then(|| format!("{} more, which --verbose shows", wrong.len() - shown)));
     add("counterexample", claim.counterexample().map(|example| bare(&witness(example))).filter(|at| !at.is_empty()));

@@ -2,7 +2,7 @@
 
 use anholon_prover::rewrite::replaced;
 use anholon_read::audit::Audit;
-use anholon_read::syntax;
+use anholon_read::syntax::{self, Fonts};
 use anholon_statement::expr::Expr;
 
 use super::vet::vetted;
@@ -10,11 +10,12 @@ use super::vet::vetted;
 #[derive(Default)]
 pub struct Typesetter<'a> {
     notation: Option<&'a Audit>,
+    fonts: Option<Fonts<'a>>,
 }
 
 impl<'a> Typesetter<'a> {
     pub fn new(audit: &'a Audit) -> Self {
-        Self { notation: Some(audit) }
+        Self { notation: Some(audit), fonts: Some(audit.fonts()) }
     }
 
     pub fn latex(&self, formula: &Expr) -> String {
@@ -26,7 +27,8 @@ impl<'a> Typesetter<'a> {
         let fill = |text: String, (place, symbol): (usize, &String)| {
             text.replace(&syntax::latex(&placeholder(place)), &format!("{{{symbol}}}"))
         };
-        symbols.iter().enumerate().fold(syntax::latex(&skeleton), fill)
+        let text = self.fonts.as_ref().map_or_else(|| syntax::latex(&skeleton), |fonts| fonts.latex(&skeleton));
+        symbols.iter().enumerate().fold(text, fill)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The result of `compute`, in its three formats.
 
+use std::collections::BTreeMap;
+
 use anholon_kernel::{Judgement, Theorem};
 use anholon_read::audit::Audit;
 use anholon_statement::certificate::Certificate;
@@ -7,6 +9,7 @@ use anholon_statement::expr::Expr;
 use serde::Serialize;
 
 use super::json;
+use super::portable::Portable;
 use super::prose::joined;
 use super::typeset::Typesetter;
 
@@ -25,44 +28,48 @@ pub struct Value {
 #[derive(Serialize)]
 struct Document<'a> {
     format: u32,
-    expression: &'a Expr,
+    expression: Expr,
     symbols: Vec<String>,
-    computed: &'a Expr,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    functions: Vec<&'a str>,
+    computed: Expr,
     #[serde(skip_serializing_if = "Option::is_none")]
-    components: Option<Vec<Component<'a>>>,
+    components: Option<Vec<Component>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    conditions: &'a [Expr],
+    conditions: Vec<Expr>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     lemmas: &'a [String],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    found_frame: &'a [Expr],
+    found_frame: Vec<Expr>,
 }
 
 #[derive(Serialize)]
-struct Component<'a> {
-    index: &'a [i64],
-    computed: &'a Expr,
+struct Component {
+    index: Vec<i64>,
+    computed: Expr,
 }
 
 impl Value {
     /// The non-zero components, if the value is an array.
-    fn components(&self) -> Option<Vec<Component<'_>>> {
+    fn components(&self) -> Option<Vec<Component>> {
         let all = &self.judgement.components;
         let zero = Expr::integer(0);
         let non_zero = all.iter().filter_map(|component| {
             let computed = component.computed.as_ref().filter(|value| **value != zero)?;
-            Some(Component { index: &component.index, computed })
+            let index = component.index.iter().map(|index| index + self.audit.first_index() - 1).collect();
+            Some(Component { index, computed: computed.clone() })
         });
         all.iter().any(|component| !component.index.is_empty()).then(|| non_zero.collect())
     }
 
     /// Left and right sides. A zero array is the one equation `array = 0`.
     pub(crate) fn equations(&self) -> Vec<(Expr, Expr)> {
+        let expression = self.audit.as_written(&self.expression);
         match self.components() {
-            None => vec![(self.expression.clone(), self.computed.clone())],
-            Some(components) if components.is_empty() => vec![(self.expression.clone(), Expr::integer(0))],
+            None => vec![(expression, self.computed.clone())],
+            Some(components) if components.is_empty() => vec![(expression, Expr::integer(0))],
             Some(components) => {
-                let equation = |part: &Component| (indexed(&self.expression, part.index), part.computed.clone());
+                let equation = |part: &Component| (indexed(&expression, &part.index), part.computed.clone());
                 components.iter().map(equation).collect()
             }
         }
@@ -73,6 +80,10 @@ impl Value {
         let mut lines = Vec::new();
         lines.extend(self.is_set.then(|| "a union of pieces; on each, all the formulas of one list vanish".into()));
         lines.extend(self.judgement.spaces.iter().map(|space| format!("on the {}", space.replace('_', " "))));
+        let mut coordinates = BTreeMap::new();
+        self.equations().iter().for_each(|(name, _)| self.audit.coordinates_in(name, &mut coordinates));
+        let legend = joined(coordinates.iter().map(|(number, name)| format!("{number} is {name}")), ", ");
+        lines.extend((!legend.is_empty()).then(|| format!("indices: {legend}")));
         let conditions = &self.judgement.conditions;
         lines.extend((!conditions.is_empty()).then(|| format!("where {}", joined(conditions, ", "))));
         lines.extend(self.judgement.lemmas.iter().map(|lemma| format!("on trust: {lemma}")));
@@ -113,15 +124,20 @@ impl Value {
 
     pub fn json(&self) -> String {
         let Judgement { conditions, lemmas, .. } = &*self.judgement;
+        let symbols = &self.certificate.statement.symbols;
+        let portable = Portable::new(symbols);
+        let (computed, conditions) = (portable.formula(&self.computed), portable.all(conditions));
+        let component = |own: Component| Component { computed: portable.formula(&own.computed), ..own };
         json::pretty(&Document {
             format: json::FORMAT,
-            expression: &self.expression,
-            symbols: json::symbols(&self.certificate.statement.symbols, [&self.computed].into_iter().chain(conditions)),
-            computed: &self.computed,
-            components: self.components(),
+            expression: portable.formula(&self.audit.as_written(&self.expression)),
+            symbols: json::symbols(symbols, [&computed].into_iter().chain(&conditions)),
+            functions: portable.functions(),
+            computed,
+            components: self.components().map(|all| all.into_iter().map(component).collect()),
             conditions,
             lemmas,
-            found_frame: &self.found,
+            found_frame: portable.all(&self.found),
         })
     }
 }

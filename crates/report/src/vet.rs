@@ -10,13 +10,14 @@ const COMMANDS: &str = "alpha beta gamma delta epsilon varepsilon zeta eta theta
     mu nu xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda \
     Xi Pi Sigma Upsilon Phi Psi Omega nabla partial ell perp parallel ast star circ cdot prime dagger flat \
     sharp langle rangle dot ddot hat widehat tilde widetilde bar overline underline vec check breve overset \
-    underset stackrel frac mathrm mathbf mathsf mathit mathcal mathbb mathfrak boldsymbol operatorname det";
+    underset stackrel frac mathrm mathbf mathsf mathit mathcal mathscr mathbb mathfrak boldsymbol operatorname det";
 
 /// The formula, if it is fit to be typeset.
 pub fn vetted(latex: &str) -> Option<String> {
     // AMS-TeX's `\overset a\to{b}` is LaTeX's `\overset a{b}`.
     let is_stacked = latex.contains("\\overset") || latex.contains("\\underset");
     let latex = if is_stacked { latex.replace("\\to{", "{").replace("\\to ", " ") } else { latex.into() };
+    let latex = latex.replace("\\bm{", "\\boldsymbol{");
     let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '\\' || PUNCTUATION.contains(c);
     let is_known = |after_backslash: &str| {
         let name = after_backslash.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();

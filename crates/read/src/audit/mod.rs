@@ -12,6 +12,7 @@ mod loader;
 mod locate;
 mod motion;
 mod operators;
+mod shown;
 mod sizes;
 mod specialise;
 mod symbolic;

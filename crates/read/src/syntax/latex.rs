@@ -5,6 +5,10 @@ use anholon_statement::expr::{Expr, Relation};
 use super::alphabet::{self, MARKS};
 use super::{functions, tree};
 
+/// The built-in operators that papers write with a sign. A call by the sign's name is printed so.
+pub(super) const SIGNS: [(&str, &str); 5] =
+    [("cross", "\\times"), ("dot", "\\cdot"), ("wedge", "\\wedge"), ("norm", "\\Vert"), ("poisson_bracket", "\\{")];
+
 pub fn latex(formula: &Expr) -> String {
     match formula {
         Expr::Number(number) => number.to_string(),
@@ -39,10 +43,17 @@ pub fn latex_name(name: &str) -> String {
     let dots = (parts.len() > 1).then(|| parts.pop_if(|last| matches!(*last, "dot" | "ddot"))).flatten();
     let (mut text, mut subscripts) = (letter(parts[0]), &parts[1..]);
     while let Some((_, command)) = MARKS.iter().find(|(mark, _)| subscripts.first() == Some(mark)) {
+        // `\mathbf` does nothing to a small Greek letter.
+        let command = if *command == "mathbf" && parts[0].len() > 1 { "boldsymbol" } else { command };
         (text, subscripts) = (format!("\\{command}{{{text}}}"), &subscripts[1..]);
     }
     if let Some(dots) = dots {
         text = format!("\\{dots}{{{text}}}");
+    }
+    if let [only] = subscripts
+        && let Some((sign, _)) = alphabet::LABELS.iter().find(|(_, word)| word == only)
+    {
+        return format!("{text}_{{{sign}}}");
     }
     let subscript = subscripts.iter().map(|part| letter(part)).collect::<Vec<_>>().join(",");
     if subscript.is_empty() { text } else { format!("{text}_{{{subscript}}}") }
@@ -185,7 +196,16 @@ fn call(name: &str, arguments: &[Expr]) -> String {
     match (name, arguments) {
         ("sqrt", [radicand]) => format!("\\sqrt{{{}}}", latex(radicand)),
         ("abs", [value]) if !matches!(value, Expr::Array(_)) => format!("\\left|{}\\right|", latex(value)),
-        ("exp" | "log" | "det", [argument]) => format!("\\{name}{}", bracketed(argument)),
+        ("\\times" | "\\cdot" | "\\wedge", [left, right]) => round(&format!("{} {name} {}", term(left), term(right))),
+        ("\\Vert", [vector]) => format!("\\left\\Vert {}\\right\\Vert", latex(vector)),
+        ("\\{", [_, _]) => format!("\\left\\{{{}\\right\\}}", list(arguments, ", ")),
+        _ if let Some((operator, _)) = SIGNS.iter().find(|(_, sign)| *sign == name) => call(operator, arguments),
+        ("asin" | "acos" | "atan", [argument]) => format!("\\arc{}{}", &name[1..], bracketed(argument)),
+        ("time_derivative", [operand, time]) => {
+            let time = latex_name(tree::bound_name(time).unwrap_or("t"));
+            format!("\\frac{{\\mathrm{{d}} {}}}{{\\mathrm{{d}} {time}}}", bracketed(operand))
+        }
+        ("exp" | "log" | "det" | "coth", [argument]) => format!("\\{name}{}", bracketed(argument)),
         ("partial", [Expr::Name(variable)]) => format!("\\frac{{\\partial}}{{\\partial {}}}", latex_name(variable)),
         ("diff", [operand, variables @ ..]) if let Some(derivative) = derivative(operand, variables) => derivative,
         (_, [argument]) if functions::is_trigonometric(name) => function(name, "", argument, true),

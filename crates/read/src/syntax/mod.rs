@@ -6,6 +6,7 @@
 
 mod alphabet;
 mod diagnostic;
+mod fonts;
 mod functions;
 mod latex;
 pub mod names;
@@ -20,6 +21,7 @@ pub mod traits;
 pub mod tree;
 
 pub use diagnostic::{Diagnostic, Result, Span, excerpt};
+pub use fonts::Fonts;
 pub use latex::latex;
 pub use notation::Pattern;
 pub use reader::{Head, Metric, Scope, normal_form};

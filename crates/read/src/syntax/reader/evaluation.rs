@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
     pub(super) fn sympy_subs(&mut self, start: usize) -> Result<Expr> {
         let parts: Vec<_> = self.ahead(Bracket::Round).into_iter().flat_map(surface::items).collect();
         let tuple = |part: &'a [Node]| match part {
-            [only] if let Some(inside) = only.inside(Bracket::Round) => {
+            [only] if let Some(inside) = only.inside(Bracket::Round).or(only.inside(Bracket::Square)) => {
                 surface::items(inside).filter(|item| !item.is_empty()).collect()
             }
             _ => vec![part],

@@ -20,7 +20,7 @@ const RELATIONS: [(&str, Relation); 6] = [
 ];
 
 pub(super) fn is_constructor(name: &str) -> bool {
-    ["Subs", "eval", "matrix", "ImmutableMatrix", "Array", "Integer", "Times", "Plus"].contains(&name)
+    ["Subs", "Symbol", "eval", "matrix", "ImmutableMatrix", "Array", "Integer", "Times", "Plus"].contains(&name)
         || RELATIONS.iter().any(|(own, _)| *own == name)
 }
 
@@ -44,6 +44,19 @@ impl Reader<'_> {
         match name {
             "D" | "Diff" | "Derivative" => return self.derivative_call(start, name),
             "Subs" => return self.sympy_subs(start),
+            "Symbol" => {
+                let is_quote = |node: &Node| node.is_one_of("\"'");
+                return match self.ahead(Bracket::Round) {
+                    Some([open, name @ .., close])
+                        if is_quote(open) && is_quote(close) && spelling::whole(name).is_some() =>
+                    {
+                        let symbol = self.within(name, Self::operand)?;
+                        self.at.position += 1;
+                        Ok(symbol)
+                    }
+                    _ => Err(self.error(start, "this form of `Symbol` is not read")),
+                };
+            }
             _ => {}
         }
         let arguments = self.inside(Self::list)?;

@@ -43,6 +43,7 @@ fn leaf(random: &mut Gen) -> Expr {
         "wagner_curvature(1)[1,2]",
         "sum(i in 1..3, a, Omega[i,a + 1]*a)",
         "X_1",
+        "time_derivative(x*rho, 0)",
         "pi()",
     ];
     pick(random, &leaves).parse().unwrap()
@@ -51,7 +52,7 @@ fn leaf(random: &mut Gen) -> Expr {
 fn formula(random: &mut Gen, depth: usize) -> Expr {
     let Some(depth) = depth.checked_sub(1) else { return leaf(random) };
     let (count, choice) = (pick(random, &[2, 3]), u8::arbitrary(random) % 15);
-    let function = pick(random, &["sin", "cos", "tanh", "exp", "log", "sqrt", "abs", "along", "rho"]);
+    let function = pick(random, &["sin", "cos", "tanh", "exp", "log", "sqrt", "abs", "along", "rho", "atan", "acosh"]);
     let mut part = || formula(random, depth);
     match choice {
         0 => Expr::Negate(Box::new(part())),

@@ -5,7 +5,7 @@ use super::reads;
 #[test]
 fn sympy() {
     reads(
-        r"
+        r#"
         E*x + E**x + log(x, 2) + atan2(y, x) ⟹ exp(1)*x + exp(x) + log(x)/log(2) + atan2(y, x)
         Subs(Derivative(rho(_xi_1), _xi_1), _xi_1, 2*x) ⟹ subs(diff(rho, x), x = 2*x)
         Subs(Derivative(f(_xi, y, 0), _xi, y), (_xi,), (y**2,)) ⟹ subs(diff(f, x, y), x = y^2, y = y, x_dot = 0)
@@ -16,10 +16,11 @@ fn sympy() {
         \frac{d}{d t} x{\left(t \right)} \frac{d}{d t} y{\left(t \right)} ⟹ x_dot*y_dot
         \operatorname{atan}_{2}{\left(y,x \right)} + \operatorname{asin}^{2}{\left(x \right)} ⟹ atan2(y, x) + asin(x)^2
         q_{1 dot} + k_{2} + x_{dot} ⟹ q_1_dot + k2 + x_dot
+        Subs(Symbol("tau")*x*y, [x, y], [0, 1]) ⟹ subs(tau*x*y, x = 0, y = 1)
         Ne(x, 0) ⟹ x != 0
         Matrix(2, 2, [a, b, c, k]) ⟹ [[a, b], [c, k]]
         arg(x) ⟹ the function `arg` is not supported
-        ",
+        "#,
     );
 }
 
