@@ -38,6 +38,8 @@ fn vectors_are_read_as_papers_print_them() {
         2\cdot M\cdot\gamma\times A r ⟹ dot(2*M, cross(gamma, A*r))
         M\times\gamma\times r ⟹ this does not say which product comes first
         \langle M,\gamma\rangle + \|r\|^2 + |{\bf r}| + \mathbf{M}^2 ⟹ dot(M, gamma) + norm(r)^2 + norm(r) + dot(M, M)
+        M\times A\cdot r ⟹ this does not say which product comes first
+        \mathbf{r}/r^3 ⟹ r/r^3
         M^2 ⟹ `M^2` is ambiguous: it may be `dot(M, M)` or `M[2]`
         \frac12 M^TAM + (M_1, M_2, 0)^T\cdot r ⟹ 1/2*dot(M, A*M) + dot([M_1, M_2, 0], r)
         r r^\top ⟹ table(i_1, i_2, r[i_1]*r[i_2])
@@ -157,7 +159,7 @@ fn schwarzschild(first_index: &str) -> String {
         'g_{{#a#b}}' = "metric[a,b]"
         [define]
         "weighted[a in 0..3]" = "a*metric[a,a]"
-        "entry(a)" = "metric[a,a]"
+        "entry(M)" = "metric[M,M]"
         "#
     )
 }

@@ -53,7 +53,8 @@ fn links_lead_to_files() {
     let pages = ["docs", "papers"].map(|folder| root().join(folder));
     let pages = pages.iter().flat_map(|folder| files_under(folder, "md").into_iter().map(|page| folder.join(page)));
     for page in pages.chain([root().join("README.md")]).filter(|page| !page.ends_with("errata.md")) {
-        for rest in read(&page).split("](").skip(1) {
+        let outside_code: String = read(&page).split('`').step_by(2).collect();
+        for rest in outside_code.split("](").skip(1) {
             let target = rest.split([')', '#']).next().unwrap();
             assert!(page.parent().unwrap().join(target).exists(), "{}: {target}", page.display());
         }

@@ -284,7 +284,7 @@ fn json_has_formulas_that_sympy_and_anholon_both_read() {
         ("lambda*f_x", r#"Symbol("lambda")*diff(f(x), x)"#),
         ("f_x(2*y)", "Subs(diff(f(x), x), x, 2*y)"),
         ("h_x(y, x)", "Subs(diff(h(_xi_1, x), _xi_1), _xi_1, y)"),
-        ("h_xy(y, x)", "Subs(diff(h(_xi_1, _xi_2), _xi_1, _xi_2), [_xi_1, _xi_2], [y, x])"),
+        ("h_{xy}(y, x)", "Subs(diff(h(_xi_1, _xi_2), _xi_1, _xi_2), [_xi_1, _xi_2], [y, x])"),
     ] {
         let report = audit(&format!("{header}{}", claim("a", text, portable)));
         let json: Value = serde_json::from_str(&report.render(anholon::Format::Json)).unwrap();

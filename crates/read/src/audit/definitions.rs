@@ -129,7 +129,7 @@ fn pattern(key: &Text, target: &Value, names: &Names) -> Result<Pattern> {
             .with_hint("give the formula a name under [define]"));
     }
     let scope = Scope { bound: &placeholders, parameters: placeholders.len(), ..Scope::new(names) };
-    pattern.target = numbering::to_file(&target.expression(scope)?, names);
+    pattern.target = numbering::to_file(&target.expression(scope)?, names, &placeholders);
     let rebinds = |part: &Expr| {
         matches!(part, Expr::Call(name, arguments) if (name == "sum" || name == "table")
             && arguments.iter().rev().skip(1).filter_map(tree::bound_name).any(|index| placeholders.iter().any(|own| own == index)))

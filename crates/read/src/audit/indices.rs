@@ -20,7 +20,7 @@ pub fn conventions(symbols: &Table, names: &mut Names) -> Result<()> {
 /// A key may hold several letters, as in `"i, j, k" = "1..3"`.
 pub fn ranges(symbols: &Table, names: &mut Names) -> Result<()> {
     for (key, value) in &symbols.table("indices").0 {
-        let range = numbering::to_file(&value.expression(Scope::new(names))?, names);
+        let range = numbering::to_file(&value.expression(Scope::new(names))?, names, &[]);
         if !matches!(range, Expr::Range(..)) && names.rank(&range, &|_| false) == 0 {
             return Err(value.error("expected a range").with_hint("as in `i = \"1..3\"`"));
         }

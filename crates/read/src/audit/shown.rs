@@ -21,12 +21,18 @@ impl Audit {
 
     /// A formula of the statement, with its indices numbered as the file numbers them.
     pub fn as_written(&self, formula: &Expr) -> Expr {
-        numbering::to_file(formula, &self.sources.names)
+        numbering::to_file(formula, &self.sources.names, &[])
     }
 
+    /// Likewise for a definition, whose indices move with their ranges.
     pub fn definition_as_written(&self, equation: &Expr) -> Expr {
         let Ok(own) = Definition::new(equation, Scope::User) else { return equation.clone() };
-        let table = self.as_written(&Expr::call("table", [own.indices, std::slice::from_ref(own.body)].concat()));
+        let parameters: Vec<String> = own.parameters.iter().filter_map(tree::bound_name).map(String::from).collect();
+        let table = numbering::to_file(
+            &Expr::call("table", [own.indices, std::slice::from_ref(own.body)].concat()),
+            &self.sources.names,
+            &parameters,
+        );
         let Some((_, [indices @ .., body])) = table.as_call() else { return equation.clone() };
         let base = if own.parameters.is_empty() { Expr::name(own.name) } else { Expr::call(own.name, own.parameters) };
         let head = if indices.is_empty() { base } else { Expr::Index(Box::new(base), indices.to_vec()) };

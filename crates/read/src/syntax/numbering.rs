@@ -7,19 +7,19 @@ use anholon_statement::parse::gather;
 use super::names::{Meaning, Names};
 use super::tree;
 
-/// The formula as a statement has it. `indices` are those bound around it.
-pub fn to_statement(formula: &Expr, names: &Names, indices: &[String]) -> Expr {
-    Shift { names, by: names.counts_from_zero.into(), indices: indices.to_vec() }.value(formula)
+/// The formula as a statement has it. `parameters` and `indices` are the names bound around it.
+pub fn to_statement(formula: &Expr, names: &Names, parameters: &[String], indices: &[String]) -> Expr {
+    Shift { names, by: names.counts_from_zero.into(), parameters, indices: indices.to_vec() }.value(formula)
 }
 
 /// The formula of a statement as the file would write it.
-pub fn to_file(formula: &Expr, names: &Names) -> Expr {
-    Shift { names, by: -i64::from(names.counts_from_zero), indices: Vec::new() }.value(formula)
+pub fn to_file(formula: &Expr, names: &Names, parameters: &[String]) -> Expr {
+    Shift { names, by: -i64::from(names.counts_from_zero), parameters, indices: Vec::new() }.value(formula)
 }
 
 /// One index, as a statement has it.
 pub fn index_to_statement(index: &Expr, names: &Names) -> Expr {
-    Shift { names, by: names.counts_from_zero.into(), indices: Vec::new() }.index(index)
+    Shift { names, by: names.counts_from_zero.into(), parameters: &[], indices: Vec::new() }.index(index)
 }
 
 /// Adds `by` to what fills a slot and to the ends of a range. A bound index moves with its range, so it is moved
@@ -27,6 +27,7 @@ pub fn index_to_statement(index: &Expr, names: &Names) -> Expr {
 struct Shift<'a> {
     names: &'a Names,
     by: i64,
+    parameters: &'a [String],
     indices: Vec<String>,
 }
 
@@ -64,7 +65,7 @@ impl Shift<'_> {
     }
 
     fn index(&mut self, index: &Expr) -> Expr {
-        let is_bound = |name: &str| self.indices.iter().any(|own| own == name);
+        let is_bound = |name: &str| self.indices.iter().chain(self.parameters).any(|own| own == name);
         let is_variable = |name: &str| {
             let meaning = self.names.entry_meaning(name).or(self.names.get(name));
             !is_bound(name) && meaning.is_some_and(Meaning::is_symbol)

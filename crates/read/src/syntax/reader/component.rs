@@ -118,8 +118,7 @@ impl Reader<'_> {
         let all_numbers = lower.indices.iter().chain(&upper.indices).all(is_number);
         let is_bold = stem.contains("_bf") || stem.contains("_vec");
         // A number up there is a power, unless the file has index letters. No vector is raised to the power 1.
-        let may_be_power =
-            matches!(upper.indices.as_slice(), [only] if is_number(only) && (rank > 1 || *only == Expr::integer(2)));
+        let may_be_power = matches!(upper.indices.as_slice(), [only] if is_number(only) && (rank > 1 || !matches!(tree::integer(only), Some(0 | 1))));
         let has_upper_indices = declared.is_some() && !is_bold && (!names.ranges.is_empty() || names.counts_from_zero);
         let is_own_name = all_numbers
             && declared.is_none()

@@ -193,7 +193,11 @@ impl Reader<'_> {
         let is_defined = matches!(self.declared(&name)?, Sense::Known(Meaning::Value { .. } | Meaning::Arbitrary(_)));
         let time = self.scope.names.time().unwrap_or("t");
         let varies = |held: BTreeSet<String>| held.iter().any(|own| own == time || self.scope.names.moves(own));
-        (is_defined && self.variables(&Expr::name(&name)).is_none_or(varies)).then_some((name, order))
+        // On a spacetime, a dot is as likely the derivative in a coordinate.
+        let is_spacetime = time == "t"
+            && (self.scope.meaning(time) == Some(&Meaning::Coordinate)
+                || self.scope.names.metric.is_some() && !self.is_declared(time));
+        (is_defined && !is_spacetime && self.variables(&Expr::name(&name)).is_none_or(varies)).then_some((name, order))
     }
 
     pub(super) fn primes(&mut self) -> usize {

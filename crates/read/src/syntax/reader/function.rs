@@ -168,8 +168,9 @@ impl Reader<'_> {
     fn bare_argument(&mut self, function: &str, start: usize) -> Result<Expr> {
         let mut factors = Vec::new();
         if self.at_digit() {
+            let is_braced = self.next().is_some_and(|digit| digit.look.is_braced);
             factors.push(self.number()?);
-            if function == "sqrt" {
+            if function == "sqrt" || is_braced {
                 return Ok(gather(factors, Expr::Product));
             }
         }

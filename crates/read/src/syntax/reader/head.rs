@@ -6,7 +6,7 @@ use super::{Reader, Scope, normal_form};
 use crate::syntax::diagnostic::{Diagnostic, Result};
 use crate::syntax::names::Meaning;
 use crate::syntax::surface::{self, Bracket};
-use crate::syntax::tree;
+use crate::syntax::{numbering, tree};
 
 /// `name(parameters)[indices]`, with both lists optional.
 #[derive(Clone, Debug)]
@@ -75,8 +75,9 @@ impl Scope<'_> {
             let mut head = Head { name, parameters: reader.bound.clone(), indices: Vec::new() };
             for index in reader.binders(Bracket::Square)? {
                 let earlier: Vec<String> = head.bound().split_off(head.parameters.len());
-                let renumbered = |range: &Expr| crate::syntax::numbering::to_statement(range, self.names, &earlier);
-                head.indices.push(tree::map_parts(&reader.with_range(index), &mut |range| renumbered(range)));
+                let renumbered = |range: &Expr| numbering::to_statement(range, self.names, &head.parameters, &earlier);
+                let index = tree::map_parts(&reader.with_range(index), &mut |range| renumbered(range));
+                head.indices.push(index);
             }
             let repeated = reader.bound.iter().enumerate().find(|(place, name)| reader.bound[..*place].contains(name));
             if let Some((_, name)) = repeated {

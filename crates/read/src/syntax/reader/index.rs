@@ -174,7 +174,7 @@ impl Reader<'_> {
         Ok(self.binding("sum", &summed, term))
     }
 
-    /// An index that fills no slot, and has no range of its own, runs over the coordinates.
+    /// An index that fills no slot, and has no range of its own, runs as on the other side, or over the coordinates.
     fn binding(&self, operator: &str, indices: &[&String], body: Expr) -> Expr {
         if indices.is_empty() {
             return body;
@@ -183,6 +183,9 @@ impl Reader<'_> {
             let fills = |part: &Expr| matches!(part, Expr::Index(_, slots) if slots.contains(&Expr::name(index)));
             match self.ranged(index) {
                 Expr::Name(_) if !tree::contains(&body, &fills) => {
+                    if let Some(array) = self.scope.beside.and_then(|other| first_filled(other, index)) {
+                        return Expr::In((*index).clone(), Box::new(array.clone()));
+                    }
                     let first = self.scope.names.first_index() as i64;
                     let last = first + self.scope.names.coordinates.len() as i64 - 1;
                     let range = Expr::Range(Box::new(Expr::integer(first)), Box::new(Expr::integer(last)));
@@ -223,5 +226,15 @@ impl Reader<'_> {
     /// The name of the index that this node is, if it is a letter.
     pub(super) fn letter(node: &Node) -> Option<String> {
         matches!(node.kind, Kind::Letter(_) | Kind::Word(_)).then(|| surface::skeleton(std::slice::from_ref(node)))
+    }
+}
+
+/// A named array whose first slot the index fills.
+fn first_filled<'e>(formula: &'e Expr, index: &str) -> Option<&'e Expr> {
+    match formula {
+        Expr::Index(array, slots) if matches!(**array, Expr::Name(_)) && slots.first() == Some(&Expr::name(index)) => {
+            Some(array)
+        }
+        _ => formula.children().into_iter().find_map(|part| first_filled(part, index)),
     }
 }

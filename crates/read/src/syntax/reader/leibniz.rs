@@ -135,7 +135,8 @@ impl<'a> Reader<'a> {
 
     fn mark(&self, row: &[Node], position: usize) -> Option<Mark> {
         let node = row.get(position)?;
-        let is_name = || spelling::spell(row, position).is_some_and(|name| self.is_declared(&name.text()));
+        let is_known = |name: &str| self.is_declared(name) || matches!(name, "diff" | "det" | "dot" | "divergence");
+        let is_name = || spelling::spell(row, position).is_some_and(|name| is_known(&name.text()));
         let is_total = match &node.kind {
             Kind::Sign('∂') => return Some(Mark::Partial),
             Kind::Word(word) => &**word == "d" || &**word == "dt" && !is_name(),

@@ -79,13 +79,14 @@ impl<'a> Scope<'a> {
     }
 
     fn renumbered(&self, formula: &Expr) -> Expr {
-        numbering::to_statement(formula, self.names, &self.bound[self.parameters..])
+        let (parameters, indices) = self.bound.split_at(self.parameters);
+        numbering::to_statement(formula, self.names, parameters, indices)
     }
 
     /// The characters of the text that are read as this part of its formula.
     pub fn find(&self, text: &str, part: &Expr) -> Option<Span> {
         let surface = surface::parse(text, self.names).ok()?;
-        let sought = Some(numbering::to_file(part, self.names).to_string());
+        let sought = Some(numbering::to_file(part, self.names, self.bound).to_string());
         let mut reader = Reader { sought, ..Reader::new(*self, text, &surface) };
         reader.formula().ok().and(reader.found)
     }

@@ -4,7 +4,7 @@ use anholon_statement::expr::Expr;
 use anholon_statement::parse::gather;
 
 use super::{Reader, indexed, power, times};
-use crate::syntax::diagnostic::Result;
+use crate::syntax::diagnostic::{Diagnostic, Result};
 use crate::syntax::surface::{self, Kind};
 use crate::syntax::tree;
 
@@ -41,6 +41,8 @@ impl Reader<'_> {
             }
         }
         let mut sides: Vec<(char, Vec<Expr>, usize)> = Vec::new();
+        // The signs between a vector and a scalar or a matrix, which may have been meant for the vector after that.
+        let mut passed = String::new();
         for (sign, run) in runs {
             let rank = self.rank(&self.with_rows(start, run.clone())?);
             match sides.last_mut() {
@@ -50,15 +52,17 @@ impl Reader<'_> {
                             || rank != 1
                             || left.last().is_some_and(|last| self.row_vector(last).is_some())) =>
                 {
+                    passed.extend((*own == 1 && rank != 1).then_some(sign));
                     *own = if *own * rank == 0 { *own + rank } else { *own + rank - 2 };
                     left.extend(run);
                 }
+                _ if passed.contains(|earlier| earlier != sign) => return Err(self.unordered(start)),
                 _ => sides.push((sign, run, rank)),
             }
         }
         let signs: String = sides.iter().skip(1).map(|(sign, ..)| sign).collect();
         if signs.contains("××") || signs.matches('·').count() > 1 || sides.len() > 16 {
-            return Err(self.error(start, "this does not say which product comes first").with_hint("add brackets"));
+            return Err(self.unordered(start));
         }
         let mut dotted: Vec<Expr> = Vec::new();
         for (sign, run, _) in sides {
@@ -70,6 +74,10 @@ impl Reader<'_> {
             dotted.push(joined);
         }
         if dotted.len() == 2 { self.euclidean(start, "dot", dotted, false) } else { Ok(gather(dotted, Expr::Product)) }
+    }
+
+    fn unordered(&self, start: usize) -> Diagnostic {
+        self.error(start, "this does not say which product comes first").with_hint("add brackets")
     }
 
     /// `dot` or `norm`. They know no metric, which the product of two fields, or angle brackets, may well mean.

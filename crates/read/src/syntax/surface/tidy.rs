@@ -13,8 +13,9 @@ pub fn tidy(row: Row, style: Style) -> Result<Row> {
     if let Some(over) = row.iter().position(|node| node.is_command("over")) {
         let (whole, below) = (span(&row).unwrap_or_default(), row.split_off(over + 1));
         row.pop();
-        let [above, below] = [row, below].map(|part| scripts(without_idle_braces(part, style), style));
-        return Ok(vec![Node::new(Kind::Fraction(above, below), whole, Gap::None).within_limit()?]);
+        let [above, below] =
+            [row, below].map(|part| lines::join(scripts(without_idle_braces(part, style), style), true));
+        return Ok(vec![Node::new(Kind::Fraction(above?, below?), whole, Gap::None).within_limit()?]);
     }
     Ok(scripts(without_idle_braces(row, style), style))
 }

@@ -41,6 +41,7 @@ fn fractions_and_derivatives() {
         {\partial f\over\partial x} + {dx\over dt} + {\partial\over\partial y}f ⟹ diff(f, x) + x_dot + diff(f, y)
         a+b\over c ⟹ (a + b)/c
         \left(a\over b\right)^2 ⟹ (a/b)^2
+        {a\\+b\over diff(f, x)} + \frac{det(\Omega)}{det(\Omega)} ⟹ (a + b)/diff(f, x) + det(Omega)/det(Omega)
         (a\over b) ⟹ `\over` reaches past these brackets
         2{1\over2} ⟹ `2{1\over2}` is ambiguous: it may be `2*(1/2)` or `2 + 1/2`
         \frac{d\rho}{dx}(x) + d\rho/dx + d^2x/dt^2 + \frac{\mathrm{d}x}{\mathrm{dt}} ⟹ diff(rho, x) + diff(rho, x) + x_ddot + x_dot
@@ -64,6 +65,7 @@ fn functions_in_their_spellings() {
         \tg x + \ctg x + \sh x + \ch x + \th x + sh(x) ⟹ tan(x) + cot(x) + sinh(x) + cosh(x) + tanh(x) + sinh(x)
         \operatorname{arcctg}x ⟹ pi/2 - atan(x)
         \log_2 x + \log_{10}(x) + \lg x + \log_a^2 x ⟹ log(x)/log(2) + log(x)/log(10) + log(x)/log(10) + (log(x)/log(a))^2
+        \ln{2}\,x ⟹ `\ln{2}\,x` is ambiguous: it may be `log(2*x)` or `log(2)*x`
         \log_10 x ⟹ this base is one digit
         \ln e + \ln\cosh x ⟹ log(exp(1)) + log(cosh(x))
         \ln\sin x\cos x ⟹ `\ln\sin x\cos x` is ambiguous: it may be `log(sin(x)*cos(x))` or `log(sin(x))*cos(x)`
