@@ -161,7 +161,9 @@ def main(anholon: str, count: str = "400", seed: str = "1") -> int:
     for place, (text, claim) in enumerate(zip(texts, audit["claims"], strict=True)):
         read_as = claim.get("quantity")
         outcome = "refused" if read_as is None else "misread"
-        if read_as is not None and (f"{place // 2} {read_as}" in agreed or is_same(read_as, audit, cases[place // 2][1])):
+        if read_as is not None and (
+            f"{place // 2} {read_as}" in agreed or is_same(read_as, audit, cases[place // 2][1])
+        ):
             outcome = "read"
             agreed.add(f"{place // 2} {read_as}")
         else:

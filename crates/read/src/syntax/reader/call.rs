@@ -79,6 +79,13 @@ impl<'a> Reader<'a> {
                 self.at.position += 1;
                 Err(self.wrong_arguments(start, &name, usual))
             }
+            None if let Some(inside) =
+                self.ahead(Bracket::Square).filter(|_| usual.len() == 1 && !self.is_spaced())
+                && !inside.iter().any(|node| node.is_one_of("+-")) =>
+            {
+                let argument = self.inside(Self::sum)?;
+                Err(self.ambiguous(start, Expr::call(&name, [argument.clone()]), times(Expr::Name(name), argument)))
+            }
             None => Ok(Expr::Name(name)),
         }
     }

@@ -43,6 +43,7 @@ impl Reader<'_> {
             _ if is_number && (follows_digit || !self.is_latex()) => power(last.clone(), next.clone()).to_string(),
             (Expr::Number(_), _) if is_fraction && is_proper_fraction(&next) => format!("{last} + {next}"),
             _ if is_applied && self.is_frame_field(last) => format!("lie({last}, {next})"),
+            _ if is_applied && self.may_be_at(last, &next) => format!("the value of {last} at {next}"),
             (Expr::Name(name), _) if is_applied && !self.is_bound(name) => match self.meaning_of_value(name) {
                 Some(true) if matches!(next, Expr::Array(_) | Expr::Number(_)) => {
                     format!("{name}[{}]", next.to_string().trim_matches(['[', ']']))
@@ -53,6 +54,21 @@ impl Reader<'_> {
             _ => return Ok(next),
         };
         Err(self.ambiguous(start, times(last.clone(), next), other))
+    }
+
+    /// Whether the bracket is as likely a point, as in `x(0)` and `\frac{\partial V}{\partial x}(x)`.
+    fn may_be_at(&self, last: &Expr, bracket: &Expr) -> bool {
+        let is_number = matches!(bracket, Expr::Number(_));
+        match last.as_call() {
+            Some(("diff" | "time_derivative", [_, ..])) => {
+                is_number || !matches!(bracket, Expr::Power(..)) && self.is_variable(bracket)
+            }
+            Some((name, [])) => {
+                is_number
+                    && (self.is_variable(last) || self.scope.meaning(name) == Some(&Meaning::Value { indexed: false }))
+            }
+            _ => false,
+        }
     }
 
     /// If the name is a definition or a quantity without parameters, whether it is known to have indices.

@@ -70,8 +70,11 @@ impl Reader<'_> {
             return self.primed_symbol(start, &name);
         } else if self.scope.names.arrays.contains_key(&name) {
             return self.at_its_arguments(start, &name, Expr::name(&name));
-        } else if name == "e" && self.is(start, |letter| letter.look.is_upright) && start + 1 == self.at.position {
-            return Err(self.ambiguous(start, "e", "exp(1)"));
+        } else if matches!(name.as_str(), "e" | "i")
+            && self.is(start, |letter| letter.look.is_upright)
+            && start + 1 == self.at.position
+        {
+            return Err(self.ambiguous(start, &name, if name == "e" { "exp(1)" } else { "sqrt(-1)" }));
         }
         if name == "d"
             && self.scope.is_constraint

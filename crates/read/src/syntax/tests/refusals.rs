@@ -41,6 +41,9 @@ fn an_ambiguous_formula_is_refused_with_both_readings() {
         1\,000 ⟹ `1*0` or `1000`
         X_1(f) ⟹ `X_1*f` or `lie(X_1, f)`
         e_1(f) ⟹ `frame[1,:]*f` or `lie(frame[1,:], f)`
+        x(0) ⟹ `x*0` or `the value of x at 0`
+        \frac{\partial J}{\partial x}(y) ⟹ `diff(J, x)*y` or `the value of diff(J, x) at y`
+        \rho\left[y\right] ⟹ `rho(y)` or `rho*y`
         J(x) ⟹ `J*x` or `J`
         metric(1,2) ⟹ `metric*[1, 2]` or `metric[1, 2]`
         (1+k)2 ⟹ `(1 + k)*2` or `(1 + k)^2`
