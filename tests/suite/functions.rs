@@ -196,6 +196,8 @@ fn values_and_domains_are_written_as_a_person_would() {
         ("asin(x)", "asin(x)", "1 - x^2 >= 0"),
         ("diff(asin(x), x)", "1/sqrt(1 - x^2)", "1 - x^2 > 0"),
         ("diff(asinh(x), x)", "1/sqrt(x^2 + 1)", ""),
+        ("diff(atan(2*x + 1), x)", "1/(2*x^2 + 2*x + 1)", ""),
+        ("sign(1 + (x - y)^2)", "1", ""),
         ("atan(sqrt(3))", "pi/3", ""),
         ("tanh(atanh(x))", "x", "1 - x > 0, x + 1 > 0"),
     ] {

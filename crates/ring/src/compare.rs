@@ -5,6 +5,8 @@ use crate::prelude::*;
 
 /// Squaring doubles the degree, so only polynomials up to this size are squared.
 pub const SQUARED_TERMS: usize = 40;
+/// The same for completing a square, which is tried for every condition.
+const COMPLETED_TERMS: usize = 12;
 
 impl Ring {
     /// The signs that a polynomial may have where its generators are defined. A comparison that fails tells nothing.
@@ -46,6 +48,24 @@ impl Ring {
         let cases = [(Signs::POSITIVE, other.and(Signs::NON_ZERO)), (Signs::NEGATIVE, own.and(Signs::NON_ZERO))];
         let possible = cases.into_iter().chain([(Signs::ZERO, tied)]).filter(|case| case.0.within(excess));
         Ok(possible.map(|case| case.1).reduce(Signs::or).unwrap_or(Signs::ANY))
+    }
+
+    /// Like `sign`, but it also completes squares: 4a(ax² + bx + c) = (2ax + b)² + 4ac − b². Roots are not split by
+    /// this, so that their normal forms stay those of older certificates.
+    pub(super) fn completed_sign(&mut self, poly: &Poly) -> Result<Signs> {
+        let (signs, generators) = (self.sign(poly)?, poly.generators());
+        let is_free = generators.iter().all(|&g| self.relation(g).is_none());
+        let is_quadratic = |&g: &Gen| poly.terms().iter().map(|term| term.0.degree(g)).max() == Some(2);
+        let is_worth = signs.value().is_none() && is_free && poly.terms().len() <= COMPLETED_TERMS;
+        let Some(x) = generators.into_iter().rfind(is_quadratic).filter(|_| is_worth) else { return Ok(signs) };
+        let [high, c] = poly.lowered(x, 1);
+        let [a, b] = high.lowered(x, 1);
+        let lead = self.sign(&a)?;
+        if b.is_zero() || !lead.within(Signs::NON_ZERO) {
+            return Ok(signs);
+        }
+        let rest = self.dot(&[(a.map(|term| term.1.times(&Int::Word(4))), c), (b.negated(), b)])?;
+        Ok(signs.and(self.completed_sign(&rest)?.plus(Signs::NON_NEGATIVE).times(lead)))
     }
 
     /// A sum of logarithms has the sign of exp(2·sum) − 1.

@@ -135,7 +135,7 @@ impl Ring {
         let mut total = Scalar::from(Signs::of(&factored.content).value().unwrap_or_default()).under(&x.conditions);
         for (factor, exponent) in factored.powers {
             let p = self.factor(factor).clone();
-            let signs = self.sign(&p)?;
+            let signs = self.completed_sign(&p)?;
             let own = match signs.value() {
                 Some(value) => Scalar::from(value).under(&self.require(&p, signs)?),
                 None => self.intern(Generator::Sign(p))?.into(),

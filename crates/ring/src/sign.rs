@@ -240,7 +240,7 @@ impl Ring {
     }
 
     fn is_evident(&mut self, Condition { poly, signs }: &Condition) -> Result<bool> {
-        Ok(self.sign(poly)?.within(*signs) || self.scalar_sign(&poly.clone().into())?.within(*signs))
+        Ok(self.completed_sign(poly)?.within(*signs) || self.scalar_sign(&poly.clone().into())?.within(*signs))
     }
 
     /// The signs that the scalar may have, whatever is assumed.
