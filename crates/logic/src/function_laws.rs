@@ -20,6 +20,8 @@ const VALUES: [(&str, f64); 8] =
 /// A function with `@` for its argument, its value or NaN, and the places where rounding could change its branch.
 type Function = (&'static str, fn(f64) -> f64, &'static [f64]);
 
+type Leaf = (&'static str, fn(f64, f64) -> f64);
+
 const FUNCTIONS: [Function; 24] = [
     ("sin(@)", f64::sin, &[]),
     ("cos(@/2)", |x| (x / 2.0).cos(), &[]),
@@ -92,7 +94,7 @@ fn angle(y: Formula, x: Formula) -> Formula {
 
 fn formula(source: &mut Source, depth: usize) -> Formula {
     if depth == 0 {
-        let leaves: [(_, fn(f64, f64) -> f64); 6] = [
+        let leaves: [Leaf; 6] = [
             ("x", |x, _| x),
             ("y", |_, y| y),
             ("(-x)", |x, _| -x),
