@@ -78,10 +78,11 @@ impl Term {
         }
     }
 
-    /// Whether the name occurs, other than as the variable of a derivative.
+    /// Whether the name occurs, other than as the variable of a derivative or the index of an inner sum.
     pub fn holds(&self, name: &str) -> bool {
         match self.parts() {
             ("diff", parts) => parts[0].holds(name),
+            ("sum", [binder, _]) if binder.parts().1[0].parts().0 == name => binder.parts().1[1].holds(name),
             (own, []) => own == name,
             (_, parts) => parts.iter().any(|part| part.holds(name)),
         }
