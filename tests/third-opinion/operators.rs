@@ -159,7 +159,6 @@ impl<'a> World<'a> {
                 self.align(&mut arguments);
                 Array { items: arguments[1].items[..space.items.len()].to_vec(), ..space }
             }
-            ("slot_count", [array]) => self.graph.integer(array.axes.len() as i64).into(),
             ("reshape", [array, width]) => {
                 let width = (self.graph.as_number(width.items[0]).unwrap().to_f64() as usize).max(1);
                 Array { axes: [array.items.len() / width, width].map(Axis::plain).into(), items: array.items.clone() }
