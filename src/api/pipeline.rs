@@ -225,8 +225,10 @@ pub fn compute(file: Loaded, text: &str, deadline: Deadline) -> Result<Value, Fa
     }
     let expression = audit.read(text).map_err(|diagnostic| in_expression(diagnostic, Status::Unusable))?;
     let asked = prover::primitive::with_lagrangians(&audit.statement, &expression, &deadline).map_err(failure)?;
-    let Question { statement, added } = question(&audit.statement, &asked, &deadline).map_err(failure)?;
-    let (certificate, judgement) = answer(statement, &deadline).map_err(|why| match why {
+    let sides = value::as_equations(&audit.statement, &asked);
+    let (file, asked) = sides.as_ref().map_or((&audit.statement, asked), |own| (&own.0, own.1.clone()));
+    let Question { statement, added } = question(file, &asked, &deadline).map_err(failure)?;
+    let (mut certificate, judgement) = answer(statement, &deadline).map_err(|why| match why {
         value::Failure::Open(fault) => failure(fault),
         value::Failure::Rejected(fault) => bug(&source.name, fault),
     })?;
@@ -241,7 +243,20 @@ pub fn compute(file: Loaded, text: &str, deadline: Deadline) -> Result<Value, Fa
     };
     let (computed, is_set) = valued.ok_or_else(|| bug(&source.name, "it gives the expression no value"))?;
     let found = if judgement.found_frame.is_empty() { added } else { judgement.found_frame.clone() };
-    Ok(Value { expression, computed, is_set, judgement, found, audit, certificate })
+    let shorter = (!is_set && sides.is_none())
+        .then(|| value::in_own_terms(&mut certificate, &asked, &computed, &deadline))
+        .flatten();
+    Ok(Value {
+        expression,
+        computed,
+        is_set,
+        has_sides: sides.is_some(),
+        shorter,
+        judgement,
+        found,
+        audit,
+        certificate,
+    })
 }
 
 /// Replays a certificate, after comparing its statement with an audit file's if there is one.

@@ -11,6 +11,7 @@ use crate::support::{Desk, Run, assert_current, read, write};
 fn the_walk_throughs_show_what_their_commands_print() {
     assert!(followed("docs/tutorial.md").contains(": accepted"));
     assert!(followed("docs/inverse-problem.md").contains("found_lagrangian = "));
+    assert!(followed("docs/motion.md").contains("the sign of "));
     assert!(followed("docs/variational.md").contains("regular_variational_set = "));
 }
 

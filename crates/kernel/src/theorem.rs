@@ -72,6 +72,11 @@ fn nested(shape: &[usize], items: &[Expr]) -> Expr {
     Expr::Array(items.chunks(items.len() / size).map(|row| nested(inner, row)).collect())
 }
 
+/// The point without the theories' auxiliary symbols, which its other values determine.
+fn state(point: &Point) -> Point {
+    point.clone().into_iter().filter(|own| !own.0.starts_with('_')).collect()
+}
+
 fn values_at(session: &mut Session, problem: &Problem, point: &Point, equation: &Equation) -> Option<Values> {
     let mut site = session.site(problem, point).ok()?;
     let [printed, computed, difference] = [&equation.printed, &equation.quantity, &equation.gap]
@@ -112,7 +117,7 @@ impl Theorem {
 
     pub(crate) fn new(claim: Claim, session: &mut Session, problem: &Problem, entry: &Entry, ruling: Ruling) -> Self {
         let at_point =
-            |why: &str| Counterexample { point: entry.point.clone(), values: None, reason: Some(why.into()) };
+            |why: &str| Counterexample { point: state(&entry.point), values: None, reason: Some(why.into()) };
         let (found_frame, definitions) = grounds(session);
         let mut judgement = Judgement {
             claim,
@@ -138,7 +143,7 @@ impl Theorem {
         }
         for (place, point) in differ {
             let values = values_at(session, problem, point, &equations[*place]);
-            let example = Counterexample { point: point.clone(), values, reason: None };
+            let example = Counterexample { point: state(point), values, reason: None };
             judgement.counterexample.get_or_insert_with(|| example.clone());
             judgement.components[*place].counterexample = Some(example);
         }

@@ -3,16 +3,13 @@
 use anholon_logic::eval::Session;
 use anholon_logic::problem::{Equalities, Equation, Problem};
 use anholon_ring::Scalar;
-use anholon_scout::render::Render;
 use anholon_statement::certificate::Truth;
 use anholon_statement::certificate::{Derivation, Entry, Evidence, Point};
-use anholon_statement::expr::Expr;
 use anholon_statement::fault::attempt;
 use anholon_statement::fault::{Fault, Result};
 
-use super::pretty::Factorings;
 use super::witness::{self, Effort, Wish};
-use super::{branches, sets};
+use super::{branches, presentation, sets, unsolved};
 
 enum Finding {
     Proved(Derivation),
@@ -59,28 +56,9 @@ pub fn decide(session: &mut Session, problem: &Problem, all: &Equalities, hint: 
     let terms: usize = values.iter().map(|value| value.numerator.terms().len()).sum();
     let needed = verdict == Truth::Refuted && all.quantity.is_some();
     let wanted = terms <= shown && (verdict == Truth::Refuted || all.quantity.is_some());
-    let computed = (needed || wanted).then(|| written(session, problem, &values)).transpose()?.unwrap_or_default();
+    let computed =
+        (needed || wanted).then(|| presentation::computed(session, problem, all)).transpose()?.unwrap_or_default();
     Ok(entry(verdict, Evidence::Components { computed, proved, differ }))
-}
-
-fn written(session: &mut Session, problem: &Problem, values: &[&Scalar]) -> Result<Vec<Expr>> {
-    let (mut all, mut factorings) = (Vec::new(), Factorings::default());
-    for value in values {
-        let simpler = session.simplify(&problem.facts, value)?;
-        let mut formula = factorings.pretty(&mut session.ring, &simpler)?;
-        // Roots within roots may be read back in another form, which the checker does not see to be the same.
-        if session.ring.has_radicals && !reads_back(session, problem, &formula, value)? {
-            formula = session.ring.render(value);
-        }
-        all.push(formula);
-    }
-    Ok(all)
-}
-
-fn reads_back(session: &mut Session, problem: &Problem, formula: &Expr, value: &Scalar) -> Result<bool> {
-    let Some(read) = attempt(session.hint(&problem.facts, formula))? else { return Ok(false) };
-    let gap = session.ring.difference(&read, value)?;
-    session.is_known_zero(&problem.facts, &gap)
 }
 
 /// A quick look for a counterexample comes before the search for a derivation, unless `given` makes it slow.
@@ -104,6 +82,17 @@ fn component(
         && let Some(point) = witness::find(session, problem, &wish, Effort::Glance)?
     {
         return Ok(Finding::Differs(point));
+    }
+    if !problem.spaces.is_empty()
+        && let Some(steps) = sets::by_projection(session, problem, gap)?
+    {
+        return Ok(Finding::Proved(steps));
+    }
+    if !problem.regular.is_empty() {
+        let combined = sets::combination(session, &problem.facts.towards(&[], &[vec![gap.clone()]]))?;
+        if combined.is_some() || unsolved::could_solve(problem) {
+            return Ok(combined.map_or(Finding::Open, Finding::Proved));
+        }
     }
     if let Some(Some(steps)) = attempt(branches::derive(session, &problem.facts, gap))? {
         return Ok(Finding::Proved(steps));

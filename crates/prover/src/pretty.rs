@@ -14,9 +14,12 @@ use rustc_hash::FxHashMap;
 
 use super::advisor::factors;
 use super::powers;
+use super::presentation::differences;
 
 /// A longer numerator is not factored.
 const FACTORED_TERMS: usize = 2_000;
+/// The sign of a longer factor is left as it is.
+const SIGNED_TERMS: usize = 100;
 
 /// The generators sin u and cos u of each cosine in the polynomial.
 fn angles(ring: &mut Ring, poly: &Poly) -> Result<Vec<(Gen, Gen)>> {
@@ -59,6 +62,7 @@ fn with_sines(poly: &Poly, (sin, cos): (Gen, Gen)) -> Poly {
     }
     let zeros = |all: &[Int]| all.iter().take_while(|c| **c == Int::ZERO).count();
     let count = |all: &[Int]| all.iter().filter(|c| **c != Int::ZERO).count();
+    let has_one_sign = |all: &[Int]| [0, count(all)].contains(&all.iter().filter(|c| c.is_negative()).count());
     let mut terms = Vec::new();
     for (rest, plain) in groups {
         let cosines = zeros(&plain);
@@ -66,6 +70,9 @@ fn with_sines(poly: &Poly, (sin, cos): (Gen, Gen)) -> Poly {
         let sines = in_sin.drain(..zeros(&in_sin)).count();
         let in_cos = reflected(&in_sin);
         let (sines, chosen, square) = match count(&in_cos).min(count(&in_sin)) {
+            _ if sines == 0 && count(&in_sin) == count(&plain) && has_one_sign(&in_sin) && !has_one_sign(&plain) => {
+                (0, in_sin, sin)
+            }
             fewest if fewest >= count(&plain) => (0, plain[cosines..].to_vec(), cos),
             fewest if fewest == count(&in_cos) => (sines, in_cos, cos),
             _ => (sines, in_sin, sin),
@@ -79,8 +86,23 @@ fn with_sines(poly: &Poly, (sin, cos): (Gen, Gen)) -> Poly {
 }
 
 pub fn sum(ring: &mut Ring, poly: &Poly) -> Result<Expr> {
+    let poly = &differences::gathered(ring, poly)?;
     let short = angles(ring, poly)?.into_iter().fold(poly.clone(), |poly, angle| with_sines(&poly, angle));
     Ok(powers::merged(ring.render_poly(&short)))
+}
+
+/// Whether it has terms of both signs, and none but negative ones as it is written: cos² − 2 is −(sin² + 1).
+fn turns_negative(ring: &mut Ring, poly: &Poly) -> Result<bool> {
+    let negative = poly.terms().iter().filter(|term| term.1.is_negative()).count();
+    let has_square =
+        |term: &(Monomial, Int)| term.0.powers().any(|(g, e)| e > 1 && matches!(ring.generator(g), Generator::Cos(_)));
+    if [0, poly.terms().len()].contains(&negative)
+        || poly.terms().len() > SIGNED_TERMS
+        || !poly.terms().iter().any(has_square)
+    {
+        return Ok(false);
+    }
+    Ok(matches!(sum(ring, poly)?, Expr::Sum(terms) if terms.iter().all(|term| matches!(term, Expr::Negate(_)))))
 }
 
 fn product(ring: &mut Ring, size: &Int, mut powers: Vec<(Poly, u32)>) -> Result<Expr> {
@@ -189,6 +211,11 @@ fn quotient(ring: &mut Ring, x: &Scalar, mut above: Vec<(Poly, u32)>) -> Result<
     if let Some(power) = above.iter_mut().find(absorbs).filter(|_| negative) {
         (power.0, negative) = (power.0.negated(), false);
     }
+    for (poly, exponent) in above.iter_mut().chain(&mut below) {
+        if turns_negative(ring, poly)? {
+            (*poly, negative) = (poly.negated(), negative ^ (*exponent % 2 == 1));
+        }
+    }
     let mut value = product(ring, &size, above)?;
     if x.scale != Int::ONE || !below.is_empty() {
         value = Expr::Quotient(value.into(), product(ring, &x.scale, below)?.into());
@@ -239,7 +266,8 @@ pub fn conditions(ring: &mut Ring, problem: &Problem) -> Result<Vec<Expr>> {
     let mut all = Vec::new();
     for Condition { poly, .. } in &open {
         let signs = open.iter().filter(|own| own.poly == *poly).fold(Signs::ANY, |all, own| all.and(own.signs));
-        let turned = signs.within(Signs::NON_POSITIVE) && poly.terms().len() > 1;
+        let turned = signs.within(Signs::NON_POSITIVE) && poly.terms().len() > 1
+            || signs == Signs::NON_ZERO && turns_negative(ring, poly)?;
         let (poly, signs) = if turned { (poly.negated(), signs.times(Signs::NEGATIVE)) } else { (poly.clone(), signs) };
         if let Expr::Relation(relation, ..) = ring.render_condition(&poly, signs) {
             all.push(Expr::relation(relation, sum(ring, &poly)?, Expr::integer(0)));

@@ -4,12 +4,12 @@ use anholon_logic::prelude::*;
 use anholon_scout::render::Render;
 
 use crate::advisor::ADVISOR;
-use crate::{ansatz, frame};
+use crate::{ansatz, frame, unsolved};
 
 fn find(session: &mut Session, kind: &str, arguments: &[Value]) -> Result<Expr> {
     match (kind, arguments) {
         ("frame", [place]) => frame::field(session, place.scalar()?.as_integer().unwrap_or_default()),
-        ("unsolved", []) => Ok(Expr::integer(0)),
+        (unsolved::CHOICE, []) => unsolved::choose(session),
         ("relations", [functions]) => ansatz::relations(session, functions),
         ("pivots", [matrix]) => Ok(ansatz::pivots(matrix)),
         ("factors", [variables, slopes, offset]) => ansatz::factors(session, variables, slopes, offset),

@@ -5,6 +5,7 @@ use anholon_logic::prelude::*;
 use anholon_theories::BUILT_IN;
 
 use crate::plan::Batch;
+use crate::presentation::names;
 pub use crate::worker::Failure;
 use crate::worker::Worker;
 use crate::{bases, certificate, sets};
@@ -57,4 +58,35 @@ pub fn answer(statement: Statement, deadline: &Deadline) -> std::result::Result<
     let (entry, theorem) =
         Worker::new(&statement, &batch, deadline).decide(&statement.claims[0], &Point::new(), usize::MAX)?;
     Ok((certificate(statement, Proof { remarks: Vec::new(), verdicts: vec![entry] }), theorem))
+}
+
+/// A theorem that says that a computed value is a shorter formula in the user's own names. It joins the certificate.
+pub fn in_own_terms(certificate: &mut Certificate, asked: &Expr, value: &Expr, deadline: &Deadline) -> Option<Theorem> {
+    let printed = names::shortened(&certificate.statement, asked, value, deadline).ok()??;
+    let asserts = Assertion::Equal { quantity: value.clone(), printed, except: Vec::new() };
+    let remark = Claim { role: Role::Diagnosis, ..claim(asserts) };
+    let batch = Batch { variant: None, library: None, claims: Vec::new() };
+    let decided = Worker::new(&certificate.statement, &batch, deadline).decide(&remark, &Point::new(), 0);
+    let (entry, theorem) = decided.ok().filter(|own| own.1.truth == Truth::Verified)?;
+    certificate.proof.verdicts.push(Entry { claim: certificate.statement.claims.len(), ..entry });
+    certificate.proof.remarks.push(remark);
+    Some(theorem)
+}
+
+/// If the formula is the built-in `equations`: the statement with a new symbol for each multiplier, and the formula
+/// for the two sides of each equation.
+pub fn as_equations(file: &Statement, formula: &Expr) -> Option<(Statement, Expr)> {
+    let session = Session::new(World::new(file, &BUILT_IN, None).ok()?, Ring::default()).ok()?;
+    session.definition(formula, &Env::USER).filter(|own| own.0.name == "equations" && own.0.scope == Scope::Theory)?;
+    let is_taken = |name: &String| {
+        session.symbols.contains_key(name)
+            || session.ring.functions.contains_key(name)
+            || session.world.user.contains_key(&name[..])
+    };
+    let numbered = |stem| (1..=file.symbols.coordinates.len()).map(|k| format!("{stem}_{k}")).collect::<Vec<_>>();
+    let names = ["lambda", "mu", "nu", "multiplier"].map(numbered).into_iter().find(|all| !all.iter().any(is_taken))?;
+    let sides = Expr::call("equation_sides", [Expr::Array(names.iter().map(|name| Expr::name(name)).collect())]);
+    let mut statement = file.clone();
+    statement.symbols.families.push(("multipliers".into(), names));
+    Some((statement, sides))
 }

@@ -7,7 +7,7 @@ use anholon_theories::BUILT_IN;
 use crate::bases::Arguments;
 use crate::diagnosis::Cause;
 use crate::plan::{Batch, Reach, Units};
-use crate::{Options, equalities, pretty, scouting, sets, survey};
+use crate::{Options, equalities, implied, pretty, scouting, sets, survey, unsolved};
 
 /// A verified claim's value is left out of the certificate past this many terms.
 const SHOWN_TERMS: usize = 1_500;
@@ -63,6 +63,14 @@ impl Library<'_> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Motion {
+    Either,
+    /// The last attempt kept them.
+    Kept,
+    Solved,
+}
+
 pub struct Worker<'a> {
     pub statement: &'a Statement,
     batch: &'a Batch,
@@ -71,13 +79,24 @@ pub struct Worker<'a> {
     units: Units,
     library: Option<Library<'a>>,
     kernel: Kernel<'a>,
+    /// How the claim in hand is to treat the equations of motion.
+    motion: Motion,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(statement: &'a Statement, batch: &'a Batch, deadline: &'a Deadline) -> Self {
         let world = World::new(statement, &BUILT_IN, batch.variant.as_deref());
         let kernel = Kernel::new(statement, deadline.clone());
-        Self { statement, batch, deadline, world, units: Units::default(), library: None, kernel }
+        Self {
+            statement,
+            batch,
+            deadline,
+            world,
+            units: Units::default(),
+            library: None,
+            kernel,
+            motion: Motion::Either,
+        }
     }
 
     pub fn run(mut self, options: &Options) -> Decided {
@@ -114,6 +133,7 @@ impl<'a> Worker<'a> {
             let first = Setting { restart: true, shared: shared.clone(), own: None };
             self.library = Some(Library { session, told: BTreeSet::new(), untold: first.clone(), unwritten: first });
         }
+        session.found.extend((self.motion == Motion::Solved).then(|| (unsolved::CHOICE.into(), Expr::integer(0))));
         session.library = self.library.as_ref().map(|library| (library.session.clone(), Import::default()));
         Ok((session, units))
     }
@@ -127,12 +147,19 @@ impl<'a> Worker<'a> {
         shown: usize,
     ) -> std::result::Result<(Entry, Theorem), Failure> {
         let mut unrelated = Arguments::default();
-        match self.attempt(claim, witness, shown, &mut unrelated) {
+        let mut first = self.attempt(claim, witness, shown, &mut unrelated);
+        if matches!(first, Err(Failure::Open(_))) && self.motion == Motion::Kept {
+            self.motion = Motion::Solved;
+            first = self.attempt(claim, witness, shown, &mut unrelated);
+        }
+        let decided = match first {
             Err(Failure::Open(fault)) if !unrelated.is_empty() => {
                 self.attempt(claim, witness, shown, &mut unrelated).map_err(|_| fault.into())
             }
             decided => decided,
-        }
+        };
+        self.motion = Motion::Either;
+        decided
     }
 
     /// What the scout has found, and its library.
@@ -175,6 +202,7 @@ impl<'a> Worker<'a> {
             }
         };
         let (mut session, problem) = posed.goal();
+        self.motion = if problem.regular.is_empty() { self.motion } else { Motion::Kept };
         scouting::advise(&mut session);
         sets::note_written_squares(&mut session, claim);
         let searched = search(&mut session, &problem, witness, shown);
@@ -198,5 +226,7 @@ fn search(session: &mut Session, problem: &Problem, witness: &Point, shown: usiz
         Goal::Equal(all) => equalities::decide(session, problem, all, witness, shown),
         _ => sets::decide(session, problem, witness),
     }?;
-    Ok(Entry { conditions: pretty::conditions(&mut session.ring, problem)?, ..entry })
+    let conditions = pretty::conditions(&mut session.ring, problem)?;
+    let (conditions, implied) = implied::needed(session, problem, conditions)?;
+    Ok(Entry { conditions, implied, ..entry })
 }

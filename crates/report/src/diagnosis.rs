@@ -2,6 +2,7 @@
 
 use anholon_prover::diagnosis::Cause;
 use anholon_read::audit::Verdict;
+use anholon_statement::statement::Assertion;
 
 use super::model::{ClaimReport, FileReport};
 use super::prose::Prose;
@@ -19,8 +20,16 @@ pub fn explain(file: &FileReport, claim: &ClaimReport) -> Option<Prose> {
         .diagnosis
         .as_ref()
         .map(|diagnosis| in_words(&diagnosis.cause, claim).map_formulas(|own| file.audit.as_written(own)));
+    let own = own.or_else(|| lost_equation(claim));
     let parts: Vec<Prose> = own.into_iter().chain(inherited).collect();
     (!parts.is_empty()).then(|| Prose::join(parts, "; "))
+}
+
+/// The minors of `equations_of_motion` are all 0.
+fn lost_equation(claim: &ClaimReport) -> Option<Prose> {
+    let Some(Assertion::Holds(property)) = &claim.asserts else { return None };
+    let is_incomplete = property.as_call()?.0 == "equations_of_motion" && claim.counterexample()?.reason.is_some();
+    is_incomplete.then(|| Prose::new("with the constraints, these equations are too few to determine the motion"))
 }
 
 /// The misprint that a claim inherits: the first refuted claim that holds in the same variant, which is
@@ -57,6 +66,9 @@ fn in_words(cause: &Cause, claim: &ClaimReport) -> Prose {
         Cause::InEntry(place, cause) => {
             let label = claim.components().get(*place).map_or_else(|| (place + 1).to_string(), |own| claim.label(own));
             Prose::new(format!("in component {label}, ")).then(in_words(cause, claim))
+        }
+        Cause::OnMotion => {
+            Prose::new("it is no identity, but it holds along every motion; say so with ").code("on = \"motion\"")
         }
         Cause::Several(causes) => Prose::join(causes.iter().map(|cause| in_words(cause, claim)), ", and "),
     }

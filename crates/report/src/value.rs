@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use anholon_kernel::{Judgement, Theorem};
+use anholon_prover::rewrite::entries;
 use anholon_read::audit::Audit;
 use anholon_statement::certificate::Certificate;
 use anholon_statement::expr::Expr;
+use anholon_statement::statement::Assertion;
 use serde::Serialize;
 
 use super::json;
@@ -19,7 +21,11 @@ pub struct Value {
     pub computed: Expr,
     /// The value is a union of zero sets, not an array.
     pub is_set: bool,
+    /// The rows of the value are the two sides of equations.
+    pub has_sides: bool,
     pub judgement: Theorem,
+    /// Says that the value is a shorter formula, in the file's own names.
+    pub shorter: Option<Theorem>,
     pub found: Vec<Expr>,
     pub audit: Audit,
     pub certificate: Certificate,
@@ -64,13 +70,24 @@ impl Value {
 
     /// Left and right sides. A zero array is the one equation `array = 0`.
     pub(crate) fn equations(&self) -> Vec<(Expr, Expr)> {
+        let shown = match self.shorter.as_ref().map(|theorem| &theorem.claim.asserts) {
+            Some(Assertion::Equal { printed, .. }) => printed,
+            _ => &self.computed,
+        };
+        if self.has_sides {
+            return entries(shown).chunks_exact(2).map(|sides| (sides[0].clone(), sides[1].clone())).collect();
+        }
         let expression = self.audit.as_written(&self.expression);
         match self.components() {
-            None => vec![(expression, self.computed.clone())],
+            None => vec![(expression, shown.clone())],
             Some(components) if components.is_empty() => vec![(expression, Expr::integer(0))],
             Some(components) => {
-                let equation = |part: &Component| (indexed(&expression, &part.index), part.computed.clone());
-                components.iter().map(equation).collect()
+                let values = entries(shown).into_iter().filter(|value| **value != Expr::integer(0));
+                components
+                    .iter()
+                    .zip(values)
+                    .map(|(part, value)| (indexed(&expression, &part.index), value.clone()))
+                    .collect()
             }
         }
     }
@@ -84,7 +101,9 @@ impl Value {
         self.equations().iter().for_each(|(name, _)| self.audit.coordinates_in(name, &mut coordinates));
         let legend = joined(coordinates.iter().map(|(number, name)| format!("{number} is {name}")), ", ");
         lines.extend((!legend.is_empty()).then(|| format!("indices: {legend}")));
-        let conditions = &self.judgement.conditions;
+        let mut conditions: Vec<_> = self.judgement.conditions.iter().collect();
+        let further = self.shorter.iter().flat_map(|theorem| &theorem.conditions);
+        conditions.extend(further.filter(|own| !self.judgement.conditions.contains(own)));
         lines.extend((!conditions.is_empty()).then(|| format!("where {}", joined(conditions, ", "))));
         lines.extend(self.judgement.lemmas.iter().map(|lemma| format!("on trust: {lemma}")));
         lines

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use anholon_statement::expr::Expr;
 
 use super::numeric::{Tree, Values, evaluate, is_pi, size};
+use super::projection::{self, Places};
 
 /// More than the factors that a monomial is fitted with.
 pub const POINTS: usize = 48;
@@ -15,21 +16,37 @@ const LARGEST: usize = 20_000;
 /// Gives a formula's value in symbols alone, with every definition and quantity worked out.
 pub type NormalForms<'a> = dyn FnMut(&Expr) -> Option<Expr> + 'a;
 
+/// The points: arbitrary ones by their numbers, but for the values that have been moved onto some equations.
+struct Seeds {
+    numbers: Vec<u64>,
+    moved: Places,
+}
+
+impl Seeds {
+    fn values(&self, leaf: &Expr) -> Values {
+        let picked = |all: &Vec<f64>| Values::scalar(self.numbers.iter().map(|&seed| all[seed as usize]).collect());
+        self.moved.get(leaf).map_or_else(|| arbitrary(leaf, &self.numbers), picked)
+    }
+}
+
 pub struct Fingerprints<'a> {
-    seeds: Vec<u64>,
+    seeds: Seeds,
     normal_forms: &'a mut NormalForms<'a>,
     leaves: HashMap<Expr, Option<Values>>,
 }
 
 impl<'a> Fingerprints<'a> {
-    /// At points where this normal form is defined.
-    pub fn new(defined: &Expr, normal_forms: &'a mut NormalForms<'a>) -> Option<Self> {
+    /// At points where this normal form is defined and those vanish.
+    pub fn new(defined: &Expr, zeros: &[Expr], normal_forms: &'a mut NormalForms<'a>) -> Option<Self> {
         let seeds = [POINTS, 8 * POINTS].into_iter().find_map(|tried| {
-            let seeds: Vec<u64> = (0..tried as u64).collect();
-            let values = at_seeds(defined, &seeds)?;
-            let is_finite = |seed: &u64| values.0.iter().all(|component| component[*seed as usize].is_finite());
-            Some(seeds.into_iter().filter(is_finite).take(POINTS).collect::<Vec<_>>())
-                .filter(|seeds| seeds.len() == POINTS)
+            let numbers: Vec<u64> = (0..tried as u64).collect();
+            let moved = projection::onto(zeros, tried, |leaf| arbitrary(leaf, &numbers)).unwrap_or_default();
+            let all = Seeds { numbers, moved };
+            let values = at_seeds(defined, &all)?;
+            let is_finite =
+                |seed: &u64| values.0.iter().chain(all.moved.values()).all(|own| own[*seed as usize].is_finite());
+            let numbers: Vec<_> = all.numbers.iter().copied().filter(is_finite).take(POINTS).collect();
+            (numbers.len() == POINTS).then_some(Seeds { numbers, ..all })
         })?;
         Some(Self { seeds, normal_forms, leaves: HashMap::new() })
     }
@@ -39,7 +56,7 @@ impl<'a> Fingerprints<'a> {
     }
 
     pub fn tree_of_normal_form<'f>(&self, formula: &'f Expr) -> Option<Tree<'f>> {
-        Tree::new(formula, POINTS, &mut |leaf| Some(arbitrary(leaf, &self.seeds)))
+        Tree::new(formula, POINTS, &mut |leaf| Some(self.seeds.values(leaf)))
     }
 
     pub fn of(&mut self, formula: &Expr) -> Option<Values> {
@@ -59,9 +76,9 @@ impl<'a> Fingerprints<'a> {
     }
 }
 
-fn at_seeds(normal_form: &Expr, seeds: &[u64]) -> Option<Values> {
-    let mut leaves = |leaf: &Expr| Some(arbitrary(leaf, seeds));
-    (size(normal_form) <= LARGEST).then(|| evaluate(normal_form, seeds.len(), &mut leaves))?
+fn at_seeds(normal_form: &Expr, seeds: &Seeds) -> Option<Values> {
+    let mut leaves = |leaf: &Expr| Some(seeds.values(leaf));
+    (size(normal_form) <= LARGEST).then(|| evaluate(normal_form, seeds.numbers.len(), &mut leaves))?
 }
 
 /// Values between 0.15 and 0.95 for a symbol or a derivative of an arbitrary function, fixed by its spelling.

@@ -4,6 +4,7 @@
 mod fingerprint;
 mod monomial;
 pub mod numeric;
+mod projection;
 mod remarks;
 mod repair;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use anholon_statement::certificate::Truth;
 use anholon_statement::expr::Expr;
 use anholon_statement::statement::{Assertion, Claim, Role, Statement};
 
+use crate::presentation;
 use crate::rewrite::{entries, replaced};
 use fingerprint::Fingerprints;
 use numeric::{Values, is_zero, same, size};
@@ -65,6 +67,8 @@ pub enum Cause {
     /// In the entry at this place of an array, counted from 0 along its rows.
     InEntry(usize, Box<Cause>),
     Several(Vec<Cause>),
+    /// It is no identity, and holds along every motion.
+    OnMotion,
 }
 
 /// A cause, and the identity that says it: `quantity` = `printed`.
@@ -81,6 +85,8 @@ pub struct Case<'a> {
     pub claim: &'a Claim,
     pub truth: Truth,
     pub computed: &'a Expr,
+    /// The equations of the states that it is about.
+    pub zeros: Vec<Expr>,
 }
 
 /// Gives a formula's value in symbols alone, in the variant of the claim.
@@ -138,7 +144,7 @@ fn convention(group: &[&Case], evaluator: &mut Evaluator) -> Option<Vec<(usize, 
                 _ => (quantity.clone(), negated(printed)),
             };
             let mut normal_forms = |formula: &Expr| evaluator(case.claim, formula);
-            let mut prints = Fingerprints::new(case.computed, &mut normal_forms)?;
+            let mut prints = Fingerprints::new(case.computed, &case.zeros, &mut normal_forms)?;
             let fits = prints.of(&quantity)?.agree(&prints.of(&printed)?);
             fits.then(|| (case.position, Diagnosis { cause: cause.clone(), quantity, printed }))
         };
@@ -149,14 +155,26 @@ fn convention(group: &[&Case], evaluator: &mut Evaluator) -> Option<Vec<(usize, 
 
 fn alone(statement: &Statement, case: &Case, evaluator: &mut Evaluator) -> Option<Diagnosis> {
     let (quantity, printed) = case.sides().filter(|(_, printed)| size(printed) <= LARGEST)?;
+    // A computed value may keep the names of quasi-velocities and momenta, which a normal form does not.
+    let has_names = statement.symbols.families.iter().any(|own| presentation::NAMES.contains(&own.0.as_str()));
+    let computed = &if has_names { evaluator(case.claim, case.computed)? } else { case.computed.clone() };
+    let right = case.claim.on.as_ref().and_then(|_| evaluator(case.claim, printed));
     let mut normal_forms = |formula: &Expr| evaluator(case.claim, formula);
-    let prints = &mut Fingerprints::new(case.computed, &mut normal_forms)?;
-    let vocabulary = &Vocabulary::new(statement, case.computed);
+    let prints = &mut Fingerprints::new(computed, &case.zeros, &mut normal_forms)?;
+    let vocabulary = &Vocabulary::new(statement, computed);
     let repaired = |(cause, printed)| Diagnosis { cause, quantity: quantity.clone(), printed };
-    let repair = repair::find(printed, case.computed, prints, vocabulary);
+    let repair = repair::find(printed, computed, prints, vocabulary);
+    // In an equation of motion neither side is the computed one.
+    if let Some(right) = right
+        && let Some(other) = repair::find(quantity, &right, prints, vocabulary)
+        && !matches!(other.cause, Cause::Sign | Cause::Factor(_) | Cause::Several(_))
+        && repair.as_ref().is_none_or(|own| other.cost < own.cost)
+    {
+        return Some(Diagnosis { cause: other.cause, quantity: other.formula, printed: printed.clone() });
+    }
     if repair.as_ref().is_none_or(|repair| repair.cost >= LABEL_COST) {
         let values = prints.of(printed)?;
-        if let Some(repair) = reordered(printed, &values, case.computed, prints) {
+        if let Some(repair) = reordered(printed, &values, computed, prints) {
             return Some(repaired(repair));
         }
         let is_printed = |other: &Expr| prints.of(other).is_some_and(|own| own.agree(&values));
@@ -170,7 +188,7 @@ fn alone(statement: &Statement, case: &Case, evaluator: &mut Evaluator) -> Optio
         }
     }
     let repair = repair.map(|repair| (repair.cause, repair.formula));
-    repair.or_else(|| by_entries(printed, case.computed, prints, vocabulary)).map(repaired)
+    repair.or_else(|| by_entries(printed, computed, prints, vocabulary)).map(repaired)
 }
 
 /// An array written out whose entries are right but in the wrong places.

@@ -1,9 +1,10 @@
 //! Diagnosis at the end of a batch, whose library has the quantities worked out.
 
+use anholon_kernel::Theorem;
 use anholon_logic::prelude::*;
 use anholon_scout::render::Render;
 
-use super::{Case, diagnose};
+use super::{Case, Cause, diagnose};
 use crate::bases::Arguments;
 use crate::worker::{Decided, Worker};
 
@@ -14,15 +15,16 @@ impl<'a> Worker<'a> {
     /// Adds a cause for each refuted value for which the kernel accepts the identity that states one.
     pub(crate) fn explain(&mut self, decided: &mut Decided, witnesses: &[Point]) {
         let statement = self.statement;
-        let cases = decided.proved.iter().filter_map(|(position, _, theorem)| {
-            Some(Case {
-                position: *position,
-                claim: &theorem.claim,
-                truth: theorem.truth,
-                computed: theorem.computed.as_ref()?,
-            })
-        });
-        let cases: Vec<Case> = cases.filter(|case| case.claim.role == Role::Printed).collect();
+        let mut cases = Vec::new();
+        for (position, _, theorem) in decided.proved.iter().filter(|own| own.2.claim.role == Role::Printed) {
+            if let Some((entry, remark)) = self.on_motion(theorem) {
+                decided.diagnosed.push((*position, Cause::OnMotion, entry, remark));
+            } else if let Some(computed) = &theorem.computed {
+                let is_tied = theorem.truth == Truth::Refuted && !theorem.spaces.is_empty();
+                let zeros = if is_tied { self.zeros(&theorem.claim).unwrap_or_default() } else { Vec::new() };
+                cases.push(Case { position: *position, claim: &theorem.claim, truth: theorem.truth, computed, zeros });
+            }
+        }
         let mut posed: Option<(String, Option<(Session, Problem)>)> = None;
         let mut evaluator = |claim: &Claim, formula: &Expr| {
             if posed.as_ref().is_none_or(|(id, _)| *id != claim.id) {
@@ -47,6 +49,21 @@ impl<'a> Worker<'a> {
                 decided.diagnosed.push((position, diagnosis.cause, entry, theorem));
             }
         }
+    }
+
+    /// The claim on the motion, if it has a derivative that the motion determines and fails only for that reason.
+    fn on_motion(&mut self, theorem: &Theorem) -> Option<(Entry, Theorem)> {
+        let example = theorem.counterexample.as_ref().filter(|_| theorem.claim.on.as_deref() != Some("motion"))?;
+        let has_flow = ["flow", "hamiltonian", "inertia"].iter().any(|key| self.statement.system.contains_key(*key));
+        example.point.keys().find(|name| name.ends_with("_ddot") || has_flow && name.ends_with("_dot"))?;
+        let remark = Claim { role: Role::Diagnosis, on: Some("motion".into()), ..theorem.claim.clone() };
+        self.decide(&remark, &Point::new(), 0).ok().filter(|own| own.1.truth == Truth::Verified)
+    }
+
+    fn zeros(&mut self, claim: &Claim) -> Result<Vec<Expr>> {
+        let (mut session, _) = self.scout(claim, &Arguments::default())?;
+        let zeros = session.pose(claim)?.facts.zeros;
+        Ok(zeros.iter().filter(|zero| !zero.is_zero()).map(|zero| session.ring.render_poly(&zero.numerator)).collect())
     }
 }
 

@@ -38,7 +38,13 @@ fn causes(claims: &[(&str, &str)]) -> Vec<Option<Diagnosis>> {
     };
     let claims: Vec<_> = claims.iter().map(stated).collect();
     let cases: Vec<_> = (claims.iter().enumerate())
-        .map(|(position, (claim, computed))| Case { position, claim, truth: Truth::Refuted, computed })
+        .map(|(position, (claim, computed))| Case {
+            position,
+            claim,
+            truth: Truth::Refuted,
+            computed,
+            zeros: Vec::new(),
+        })
         .collect();
     let mut found = diagnose(&Statement::default(), &cases, &mut |_, formula| value(formula));
     (0..claims.len()).map(|position| found.remove(&position)).collect()

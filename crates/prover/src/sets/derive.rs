@@ -63,6 +63,16 @@ pub fn examine(session: &mut Session, facts: &Facts) -> Result<Finding> {
     })
 }
 
+/// The goal as a combination of the zeros, with no cases.
+pub fn combination(session: &mut Session, facts: &Facts) -> Result<Option<Derivation>> {
+    by_ideal(session, facts, ATTEMPTS[0].1)
+}
+
+pub fn by_ideal(session: &mut Session, facts: &Facts, work: usize) -> Result<Option<Derivation>> {
+    let finding = unless_long(session, |session| run(session, facts, Method::Ideal, Ranking::UnitCoefficients, work))?;
+    Ok(finding.and_then(Finding::proved))
+}
+
 /// Simpler equations for the parts into which the real zeros fall. It may miss some, or all.
 pub fn components(session: &mut Session, facts: &Facts) -> Result<Vec<Vec<Scalar>>> {
     Ok(match briefly(session, &Facts { given: Vec::new(), goal: Vec::new(), ..facts.clone() })? {

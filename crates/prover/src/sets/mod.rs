@@ -11,6 +11,7 @@ mod inclusion;
 mod inequalities;
 mod nonzero;
 mod projection;
+mod projectors;
 mod proof;
 mod search;
 mod squares;
@@ -25,11 +26,12 @@ use anholon_statement::certificate::Truth;
 use anholon_statement::certificate::{Entry, Evidence, FoundSet, Point};
 use anholon_statement::fault::{Fault, Result};
 
-pub use self::derive::{components, derive};
+pub use self::derive::{briefly, combination, components, derive};
 pub use self::flows::largest;
 pub use self::given::derive_from_given;
 use self::inclusion::{Judge, Shown};
 pub use self::inequalities::note_written_squares;
+pub use self::projectors::by_projection;
 use super::witness;
 
 /// Evidence for a claim, or evidence against it and the counterexample.

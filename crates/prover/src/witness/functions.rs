@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anholon_logic::eval::Session;
+use anholon_ring::integer::Int;
 use anholon_ring::poly::{Gen, Monomial, Poly, Term};
 use anholon_ring::{Generator, Ring, Scalar, Substitution};
 use anholon_statement::fault::Result;
@@ -103,6 +104,35 @@ fn solutions(session: &mut Session, function: &str, given: &[Scalar]) -> Result<
     Ok(all)
 }
 
+/// For a function of one variable t, a power of t for which two terms of a nonlinear `given` equation have the same
+/// degree, as t^(2/3) has for f·f′² = 1.
+fn power_law(ring: &mut Ring, function: &str, given: &[Scalar], dice: &Dice) -> Result<Option<Scalar>> {
+    let [variable] = ring.functions[function][..] else { return Ok(None) };
+    // Twice the degree of a generator in t, if the function is t^p, as [a, b] in a·p + b.
+    let whole = |g: Gen| match ring.generator(g) {
+        Generator::Jet { function: name, orders, .. } if name == function => [2, -2 * orders[0] as i64],
+        _ => [0, 2 * i64::from(g == variable)],
+    };
+    let degree = |g: Gen| match ring.generator(g) {
+        Generator::Root(p) if let Some(inner) = p.as_generator() => whole(inner).map(|twice| twice / 2),
+        _ => whole(g),
+    };
+    let mut exponents = Vec::new();
+    for equation in given.iter().filter(|equation| equation.numerator.terms().len() <= SOLVED_TERMS) {
+        let of = |term: &Term| [0, 1].map(|k| term.0.powers().map(|(g, e)| degree(g)[k] * i64::from(e)).sum::<i64>());
+        let terms: Vec<_> = equation.numerator.terms().iter().map(of).collect();
+        let is_linear = terms.iter().all(|term| [0, 2].contains(&term[0]));
+        let pairs = terms.iter().flat_map(|a| terms.iter().map(move |b| (b[1] - a[1], a[0] - b[0])));
+        exponents.extend(pairs.filter(|&(top, bottom)| !is_linear && top != 0 && bottom > 0));
+    }
+    if exponents.is_empty() {
+        return Ok(None);
+    }
+    let (top, bottom) = exponents[dice.below(exponents.len())];
+    let exponent = ring.ratio(Int::Word(top), Int::Word(bottom))?;
+    ring.raise(&variable.into(), &exponent).map(Some)
+}
+
 /// Replaces every function in the demands. Each `given` becomes equations on the coefficients and parameters.
 pub fn choose(
     session: &mut Session,
@@ -137,6 +167,11 @@ pub fn choose(
         }
         // Constants solve an equation such as f² + g² = 1, whose other solutions are not sums of these shapes.
         shapes.retain(|shape| !bound || dice.round % 8 != 6 || shape.as_integer().is_some());
+        if dice.round % 4 == 1
+            && let Some(power) = power_law(ring, function, given, dice)?
+        {
+            shapes = vec![power];
+        }
         for shape in shapes {
             let weight = if bound && dice.below(bound_shapes) < COEFFICIENTS && dice.round > 0 {
                 coefficients += 1;

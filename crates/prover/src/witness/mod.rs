@@ -4,8 +4,10 @@
 //! are left are tried at small numbers in floating point. Only the checker's own test accepts a point.
 
 mod functions;
+mod linkages;
 mod sample;
 mod solve;
+mod states;
 
 use anholon_logic::eval::{Env, Session};
 use anholon_logic::problem::{Goal, Problem};
@@ -91,9 +93,14 @@ pub fn required(session: &mut Session, problem: &Problem, hint: &Point) -> Resul
     for known in &problem.facts.known {
         empty |= session.ring.scalar_sign(&known.poly.clone().into())?.and(known.signs).is_empty();
     }
+    ensure!(problem.regular.is_empty(), unproved, "no state was found at which the equations of motion are regular");
     let empty = empty || matches!(sets::derive(session, &problem.facts), Ok(Some(_)));
     let stated = !problem.facts.zeros.is_empty() || !problem.facts.given.is_empty();
-    let demands = if stated { "`where`, `given` and the assumptions" } else { "the assumptions and any `where`" };
+    let demands = match stated {
+        true if !problem.spaces.is_empty() => "the system's constraints, any `where` or `given` and the assumptions",
+        true => "`where`, `given` and the assumptions",
+        false => "the assumptions and any `where`",
+    };
     let is_generic = problem.conditions.marks & NARROWED != 0;
     ensure!(
         !empty || !is_generic,
@@ -189,10 +196,14 @@ fn candidate(
             None => drop(chosen.insert(name.clone(), value)),
         }
     }
+    let dynamics = states::Dynamics::set_aside(session, problem, &mut demands);
     let needed = demands.unknowns(&session.ring);
     functions::choose(session, &mut demands, &problem.facts.given, chosen, &dice)?;
+    demands.assign(&mut session.ring, symbols)?;
+    if !problem.spaces.is_empty() && round % 4 != 3 {
+        states::configuration(session, problem, &mut demands, &dice)?;
+    }
     let ring = &mut session.ring;
-    demands.assign(ring, symbols)?;
     solve::equations(ring, &mut demands, &dice)?;
     // A symbol that has dropped out still gets a value, so that a reader can try the formulas as printed.
     let mut free = demands.unknowns(ring);
@@ -219,5 +230,5 @@ fn candidate(
         let formula = ring.substitute(&formula, &mut coefficients)?;
         point.insert(function, pretty(ring, &formula)?);
     }
-    Ok(point)
+    dynamics.complete(session, problem, point)
 }

@@ -41,7 +41,7 @@ impl Dice {
     }
 }
 
-struct Floats<'r> {
+pub struct Floats<'r> {
     ring: &'r Ring,
     known: FxHashMap<Gen, f64>,
 }
@@ -53,6 +53,10 @@ fn float(number: &Int) -> f64 {
 impl<'r> Floats<'r> {
     fn at(ring: &'r Ring, symbols: &[Gen], values: &[Ratio]) -> Self {
         Self { ring, known: symbols.iter().zip(values).map(|(&g, &(a, b))| (g, a as f64 / b as f64)).collect() }
+    }
+
+    pub fn of(ring: &'r Ring, values: impl Iterator<Item = (Gen, f64)>) -> Self {
+        Self { ring, known: values.collect() }
     }
 
     fn generator(&mut self, g: Gen) -> f64 {
@@ -91,7 +95,7 @@ impl<'r> Floats<'r> {
         x.denominator.iter().fold(top, |value, &(f, e)| value / self.poly(self.ring.factor(f)).powi(e as i32))
     }
 
-    fn meets(&mut self, (poly, signs): &(Poly, Signs)) -> bool {
+    pub fn meets(&mut self, (poly, signs): &(Poly, Signs)) -> bool {
         let sign = self.poly(poly).partial_cmp(&0.0).map(|order| Signs::of(&Int::Word(order as i64)));
         sign.is_some_and(|sign| sign.within(*signs))
     }

@@ -81,7 +81,7 @@ fn next_value(ring: &mut Ring, poly: &Poly, last: bool, dice: &Dice) -> Result<(
 }
 
 /// A root of a polynomial of degree 1 or 2 in x or x², or of the form a·xⁿ + b.
-fn root(ring: &mut Ring, coefficients: &[Scalar], dice: &Dice) -> Result<Scalar> {
+pub fn root(ring: &mut Ring, coefficients: &[Scalar], dice: &Dice) -> Result<Scalar> {
     let sign = Scalar::from(if dice.round == 0 || dice.below(2) == 0 { 1 } else { -1 });
     match coefficients {
         [b, a] => ring.quotient(&b.negated(), a),
