@@ -91,7 +91,7 @@ pub fn split<'a>(
     qualified(&joined)
 }
 
-fn is_operator(item: &Item) -> bool {
+pub fn is_operator(item: &Item) -> bool {
     item.relation.is_some()
         || matches!(item.token.kind, Kind::Char('+' | '-' | '*' | '/' | '−'))
         || matches!(item.token.command(), Some("cdot" | "times" | "right" | "pm" | "mp"))
@@ -107,6 +107,8 @@ fn continues(last: &Piece, piece: &Piece, is_known: impl Fn(&[Token]) -> bool) -
     };
     if !first.token.is_char('-') {
         return Some(is_operator(first));
+    } else if last.row.0 == piece.row.0 && last.items.iter().all(|item| item.relation.is_none()) {
+        return Some(true);
     }
     // `-x = y` starts an equation, unless the row is indented past the alignment mark as a continuation is.
     let left = &piece.items[..relation];

@@ -75,7 +75,7 @@ pub fn mark(command: &str) -> Option<&str> {
 }
 
 /// The letters and digits of a subscript that only labels a name.
-pub fn subscript(tokens: &[Token]) -> Option<Vec<String>> {
+pub fn subscript(letter: &str, tokens: &[Token]) -> Option<Vec<String>> {
     let is_dropped = |token: &&Token| {
         matches!(token.kind, Kind::Open | Kind::Close | Kind::Space)
             || token
@@ -88,7 +88,7 @@ pub fn subscript(tokens: &[Token]) -> Option<Vec<String>> {
             Kind::Char(character) if character.is_ascii_alphanumeric() => items.push(character.to_string()),
             Kind::Command(name) if is_greek(name) => items.push(name.to_string()),
             // `g_{1,2}` is a component, but `A_{,r}` and `g_{tt,r}` are derivatives.
-            Kind::Char(',' | '_') if place == 1 => {}
+            Kind::Char(',' | '_') if place == 1 || place > 1 && !["g", "R", "G", "Gamma"].contains(&letter) => {}
             Kind::Command(name)
                 if ["perp", "parallel", "star", "infty", "odot", "oplus", "max", "min"].contains(&&**name) =>
             {

@@ -7,6 +7,7 @@
 mod calls;
 mod census;
 mod claims;
+mod columns;
 mod conditions;
 mod cues;
 mod definitions;

@@ -199,10 +199,12 @@ impl<'a> Parser<'a> {
         let tokens = self.argument();
         match nodes.last_mut() {
             Some(Node::Unknown(text)) => *text += &format!("{mark}{{{}}}", tex::write(tokens)),
-            Some(Node::Name(name)) if mark == '_' => match subscript(tokens).filter(|_| name.subscript.is_empty()) {
-                Some(items) => name.subscript = items,
-                None => return Err(format!("the subscript of `{}` is not part of a name", name.spelling(0))),
-            },
+            Some(Node::Name(name)) if mark == '_' => {
+                match subscript(&name.letter, tokens).filter(|_| name.subscript.is_empty()) {
+                    Some(items) => name.subscript = items,
+                    None => return Err(format!("the subscript of `{}` is not part of a name", name.spelling(0))),
+                }
+            }
             Some(Node::Name(name)) if name.superscript.is_empty() => {
                 let is_prime = |token: &&Token| token.is_command("prime") || token.is_char('\'');
                 let primes = tokens.iter().take_while(is_prime).count();

@@ -1,5 +1,6 @@
 //! Cuts a formula at everything that may separate two equations.
 
+use super::columns::by_columns;
 use super::cues::{Cues, Words};
 use super::paper::{Context, Formula, Place};
 use super::tidy::{Row, is_text, tidy};
@@ -56,6 +57,8 @@ pub struct Piece {
     pub place: Place,
     /// The formula and its row.
     pub row: (usize, usize),
+    /// The column of equations in which it starts.
+    pub column: usize,
     pub label: Option<String>,
     /// The words that come just before it in the display.
     pub words: Option<String>,
@@ -84,6 +87,7 @@ pub fn cut(formula: &Formula, number: usize, from_unicode: bool, brackets: &mut 
         items: Vec::new(),
         place: formula.place,
         row: (number, 0),
+        column: 0,
         label: None,
         words: None,
         context: formula.context,
@@ -96,6 +100,7 @@ pub fn cut(formula: &Formula, number: usize, from_unicode: bool, brackets: &mut 
         labels: Vec::new(),
         brackets: if formula.is_adjacent { *brackets } else { 0 },
         is_past_equals: false,
+        marks: 0,
     };
     let mut place = 0;
     while place < tokens.len() {
@@ -111,7 +116,7 @@ pub fn cut(formula: &Formula, number: usize, from_unicode: bool, brackets: &mut 
         piece.label =
             labels.get(from).filter(|(row, _)| has_one_number || *row == piece.row.1).map(|(_, label)| label.clone());
     }
-    done
+    by_columns(done)
 }
 
 struct Cutter<'a> {
@@ -124,6 +129,8 @@ struct Cutter<'a> {
     brackets: usize,
     /// The row has had its `=` or its alignment mark, so the next `&` starts another column of equations.
     is_past_equals: bool,
+    /// The alignment marks so far in the row.
+    marks: usize,
 }
 
 impl Cutter<'_> {
@@ -138,8 +145,18 @@ impl Cutter<'_> {
         let Piece { row, mut context, .. } = self.piece;
         (context.before.last, context.before.is_after_formula) = (Cues::default(), true);
         let (items, place, doubt) = (Vec::new(), (&self.row.tokens[at]).into(), self.piece.doubt.clone());
-        let next =
-            Piece { cut, is_spaced: cut < Cut::Stop, items, place, row, label: None, words: None, context, doubt };
+        let next = Piece {
+            cut,
+            is_spaced: cut < Cut::Stop,
+            items,
+            place,
+            row,
+            column: self.marks / 2,
+            label: None,
+            words: None,
+            context,
+            doubt,
+        };
         self.done.push(std::mem::replace(&mut self.piece, next));
     }
 
@@ -150,6 +167,8 @@ impl Cutter<'_> {
     /// Takes a token with what belongs to it, and gives the next place.
     fn step(&mut self, at: usize) -> usize {
         let token = &self.row.tokens[at];
+        self.marks =
+            if matches!(token.command(), Some("\\" | "cr")) { 0 } else { self.marks + usize::from(token.is_char('&')) };
         if let Some((relation, end)) = self.relation(at) {
             (self.brackets, self.is_past_equals) = (if token.is_char('=') { 0 } else { self.brackets }, true);
             self.piece.items.push(Item { token: token.clone(), relation: Some(relation) });

@@ -117,6 +117,17 @@ pub fn tidy(tokens: &[Token], environment: &str, from_unicode: bool) -> Vec<Toke
                 place = row.argument(row.after_option(next, |_| true)).1;
                 None
             }
+            (_, command @ ("hskip" | "mskip" | "kern" | "mkern")) => {
+                let is_number =
+                    |token: &&Token| token.is_space() || matches!(token.kind, Kind::Char('0'..='9' | '.' | '-'));
+                let unit = place + tokens[place..].iter().take_while(is_number).count();
+                let has_unit = ["pt", "mu", "em", "ex", "cm", "mm", "in"]
+                    .contains(&&*crate::tex::write(tokens.iter().skip(unit).take(2)));
+                let space = Kind::Command(if command == "hskip" { "quad" } else { "," }.into());
+                kept.push(if has_unit { token.with(space) } else { token.clone() });
+                place = if has_unit { unit + 2 } else { place };
+                None
+            }
             (_, "hspace") => {
                 place = row.argument(next).1;
                 kept.push(token.with(Kind::Command("quad".into())));

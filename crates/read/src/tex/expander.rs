@@ -214,6 +214,11 @@ impl<'a> Expander<'a> {
         let in_paper = self.mode == Mode::Paper;
         match name {
             "begin" | "end" => return self.environment(token, name == "begin"),
+            // The paper has given these a meaning of its own, perhaps as brackets, in a file that was not read.
+            "(" | "[" if in_paper && self.scopes.is_math() => {
+                self.unread([token.with(Kind::Fault(format!("`\\{name}` opens a formula inside a formula").into()))]);
+                return Some(self.delimit(token, if name == "(" { "math" } else { "displaymath" }.into(), true));
+            }
             "(" | ")" if in_paper => return Some(self.delimit(token, "math".into(), name == "(")),
             "[" | "]" if in_paper => return Some(self.delimit(token, "displaymath".into(), name == "[")),
             // As TeX does, end with the paragraph a formula that has lost its dollar.
@@ -222,7 +227,7 @@ impl<'a> Expander<'a> {
             "dot" | "ddot" | "dddot" | "hat" | "bar" | "tilde" | "vec" | "check" | "breve" | "mathrm" | "mathbf"
             | "mathit" | "mathsf" | "mathcal" | "mathscr" | "mathfrak" | "mathbb" | "boldsymbol" | "operatorname"
             | "boxed" | "underbrace" | "overbrace" => self.awaited = 1,
-            "text" | "mbox" | "hbox" | "textrm" | "textit" | "textbf" | "textnormal" | "intertext" | "tag" => {
+            "text" | "mbox" | "hbox" | "textrm" | "textit" | "textbf" | "textnormal" | "intertext" | "tag" | "fbox" => {
                 (self.awaited, self.awaits_text) = (1, true);
             }
             _ if (self.host.is_kept)(name) => {}
@@ -231,7 +236,7 @@ impl<'a> Expander<'a> {
             "makeatletter" | "makeatother" => {
                 return self.silently(|own| own.lexer.at_is_letter = name == "makeatletter");
             }
-            "endinput" if in_paper => return self.silently(|own| own.lexer.finish()),
+            "endinput" | "bye" if in_paper => return self.silently(|own| own.lexer.finish()),
             "input" | "include" | "subfile" if in_paper => return self.input(token),
             "usepackage" | "RequirePackage" if in_paper => return self.silently(Self::use_packages),
             _ if self.definition(token, name) || self.package(token, name) => return None,

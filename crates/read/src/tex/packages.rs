@@ -1,4 +1,4 @@
-//! Commands of physics, siunitx, bm, mathtools, diffcoeff and derivative, as ordinary LaTeX.
+//! Commands of plain TeX, physics, siunitx, bm, mathtools, diffcoeff and derivative, as ordinary LaTeX.
 //!
 //! A unit becomes `\unit{...}`, so that its letters are never taken for symbols.
 
@@ -23,7 +23,9 @@ fn replacement(name: &str) -> Option<&'static str> {
         "vcentcolon" => ":",
         "shortintertext" => "\\intertext",
         "nicefrac" | "sfrac" => "\\frac",
-        "mathclap" | "mathllap" | "mathrlap" | "cramped" => "{#1}",
+        "eqalign" => "\\begin{aligned}#1\\end{aligned}",
+        "displaylines" => "\\begin{gathered}#1\\end{gathered}",
+        "mathinner" | "mathclap" | "mathllap" | "mathrlap" | "cramped" => "{#1}",
         "splitfrac" | "splitdfrac" => "#1 #2",
         "Aboxed" | "lefteqn" | "shoveleft" | "shoveright" => "#1",
         "abs" | "absolutevalue" | "vqty" => "\\left|#1\\right|",
@@ -75,6 +77,7 @@ impl Expander<'_> {
             }
             "diff" => self.coefficient(call, "\\mathrm{d}"),
             "diffp" => self.coefficient(call, "\\partial "),
+            "pmatrix" | "matrix" => self.rearranged(call, "\\begin{pmatrix}#1\\end{pmatrix}"),
             "dd" | "differential" => self.differential(call),
             "num" => self.number_with(call, false),
             "SI" => self.number_with(call, true),
