@@ -47,7 +47,8 @@ fn singles(json: &str) -> Vec<Value> {
     let single = |entry: &Value| {
         let claim = claims.get(entry["claim"].as_u64()? as usize);
         let own = claim.map_or(variant, |claim| &claim["variant"]);
-        if std::mem::replace(&mut variant, own) != own || entry["setting"]["restart"] == true {
+        if std::mem::replace(&mut variant, own) != own || entry["setting"]["restart"] == true || entry["at"].is_object()
+        {
             shared = json!({});
         }
         accumulate(&mut shared, &entry["setting"]["shared"]);
@@ -74,8 +75,10 @@ fn unit(quantity: &str, index: &[i64]) -> String {
 /// right is changed in one of these components, and the result says whether it was.
 fn falsify(certificate: &mut Value, components: &[Vec<i64>], dice: &mut Dice) -> bool {
     let verified = certificate["proof"]["verdicts"][0]["verdict"] == "verified";
+    // An array of a symbolic size has no numbered component to change.
+    let has_sizes = certificate["statement"]["symbols"]["sizes"].is_object();
     let equal = certificate["statement"]["claims"][0]["asserts"].get_mut("equal");
-    match equal.filter(|_| dice.below(3) > 0) {
+    match equal.filter(|_| dice.below(3) > 0 && !has_sizes) {
         Some(equal) if !verified => equal["printed"] = equal["quantity"].clone(),
         Some(equal) => {
             let index = if components.is_empty() { &[] } else { &dice.pick(components)[..] };

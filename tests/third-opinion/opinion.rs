@@ -164,6 +164,11 @@ pub fn opinions(certificate: &Value) -> Vec<(String, Result<(), Stop>)> {
     let (statement, mut all) = (&certificate["statement"], Vec::new());
     let claims: Vec<_> = items(&statement["claims"]).iter().chain(items(&certificate["proof"]["remarks"])).collect();
     let claim = |entry: &Value| claims[entry["claim"].as_u64().unwrap() as usize];
+    let known = ["coordinates", "parameters", "time", "families", "state", "functions", "assume"];
+    if let Some(key) = statement["symbols"].as_object().unwrap().keys().find(|key| !known.contains(&&key[..])) {
+        let skipped = |entry| (claim(entry)["id"].to_string(), Err(Stop::Unknown(key.clone())));
+        return items(&certificate["proof"]["verdicts"]).iter().map(skipped).collect();
+    }
     let share_a_library =
         |a: &Value, b: &Value| claim(a)["variant"] == claim(b)["variant"] && b["setting"]["restart"] != true;
     for entries in items(&certificate["proof"]["verdicts"]).chunk_by(share_a_library) {
