@@ -15,6 +15,8 @@ const MUTANTS: usize = 600;
 /// Longer entries are slow to replay, and have no rule that the shorter ones lack.
 const ENTRY_BYTES: usize = 6_000;
 
+type Index = Vec<i64>;
+
 struct Dice(Gen);
 
 impl Dice {
@@ -73,7 +75,7 @@ fn unit(quantity: &str, index: &[i64]) -> String {
 
 /// Makes the certificate state something false: the other verdict, or a printed value that calls for it. A value that was
 /// right is changed in one of these components, and the result says whether it was.
-fn falsify(certificate: &mut Value, components: &[Vec<i64>], dice: &mut Dice) -> bool {
+fn falsify(certificate: &mut Value, components: &[Index], dice: &mut Dice) -> bool {
     let verified = certificate["proof"]["verdicts"][0]["verdict"] == "verified";
     // An array of a symbolic size has no numbered component to change.
     let has_sizes = certificate["statement"]["symbols"]["sizes"].is_object();
@@ -140,7 +142,7 @@ fn mutate(certificate: &mut Value, donor: &Value, dice: &mut Dice) {
 }
 
 /// The verdict that a certificate gives its claim, if any, and the indices of the claim's components.
-fn verdict(certificate: &Value) -> Result<Option<(String, Vec<Vec<i64>>)>, Fault> {
+fn verdict(certificate: &Value) -> Result<Option<(String, Vec<Index>)>, Fault> {
     let checked = on_large_stack(|| read(&certificate.to_string()).and_then(|certificate| check(&certificate)))?;
     let Some(theorem) = &checked.theorems[0] else { return Ok(None) };
     let indices = theorem.components.iter().map(|component| component.index.clone());

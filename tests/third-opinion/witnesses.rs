@@ -9,12 +9,15 @@ use crate::arrays::{Array, Axis, Minors};
 use crate::formulas::{Key, Scope, World};
 use crate::graph::agree;
 
+/// A kind and its arguments.
+type Request<'a> = (&'a str, Vec<Array>);
+
 #[derive(Default)]
 pub struct Witnesses<'a> {
     /// The certificate's, with their keys.
     pub given: Vec<(&'a str, &'a Expr)>,
     /// Each request of the claim in hand, and the witnesses that are left for it. The last of them is being tried.
-    trail: Vec<((&'a str, Vec<Array>), Vec<&'a Expr>)>,
+    trail: Vec<(Request<'a>, Vec<&'a Expr>)>,
     /// The stored values that may depend on a witness that is being tried.
     tentative: Vec<Key>,
 }

@@ -144,8 +144,8 @@ fn examine(
         // What the counterexample leaves out may have any value.
         for _ in 0..4 {
             let mut point = draw(dice, &instances);
-            for place in 0..SYMBOLS.len() {
-                let value = symbols[place].as_ref().map(|own| trial.evaluator.at(own, &point));
+            for (place, formula) in symbols.iter().enumerate() {
+                let value = formula.as_ref().map(|own| trial.evaluator.at(own, &point));
                 is_sure &= value.as_ref().is_none_or(Result::is_ok);
                 point.symbols[place].1 = value.and_then(Result::ok).unwrap_or(point.symbols[place].1.clone());
             }
