@@ -54,11 +54,12 @@ fn formulas(list: &Value) -> &'static [Expr] {
     items(list).iter().map(|text| formula(text).clone()).collect::<Vec<_>>().leak()
 }
 
-/// The papers', unless `ANHOLON_CERTIFICATES` names another folder.
+/// The papers', unless `ANHOLON_CERTIFICATES` names another folder. Symbolic sizes have no numbers to evaluate.
 fn certificates() -> Vec<(String, Value)> {
     let folder = files::root().join(std::env::var("ANHOLON_CERTIFICATES").unwrap_or("certificates".into()));
     let read = |file| serde_json::from_str(&files::read(folder.join(file))).unwrap();
-    files::files_under(&folder, "json").into_iter().map(|file| (file.display().to_string(), read(file))).collect()
+    let all = files::files_under(&folder, "json").into_iter().map(|file| (file.display().to_string(), read(file)));
+    all.filter(|own: &(String, Value)| own.1["statement"]["symbols"]["sizes"].is_null()).collect()
 }
 
 #[test]

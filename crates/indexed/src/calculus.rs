@@ -1,5 +1,7 @@
 //! Derivatives, inverses, functions of a scalar, and putting an array in for an atom.
 
+use std::collections::btree_map::Entry;
+
 use anholon_logic::prelude::DERIVATIVE_ORDER;
 
 use crate::prelude::*;
@@ -12,9 +14,8 @@ impl Algebra {
             for symbol in self.ring.unknowns(coefficient) {
                 if !self.quantities[&symbol].1.contains(&variable.0) {
                     continue;
-                } else if !of_symbols.contains_key(&symbol) {
-                    let rate = self.rate_of_quantity(symbol, variable)?;
-                    of_symbols.insert(symbol, rate);
+                } else if let Entry::Vacant(unknown) = of_symbols.entry(symbol) {
+                    unknown.insert(self.rate_of_quantity(symbol, variable)?);
                 }
                 let slope = self.ring.derivative(coefficient, symbol).map(|own| self.noted(own))?;
                 self.splice(&mut total, (factors, &slope), None, &of_symbols[&symbol], |index| index)?;
