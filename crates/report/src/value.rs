@@ -82,7 +82,8 @@ impl Value {
             None => vec![(expression, shown.clone())],
             Some(components) if components.is_empty() => vec![(expression, Expr::integer(0))],
             Some(components) => {
-                let values = entries(shown).into_iter().filter(|value| **value != Expr::integer(0));
+                let all = entries(&self.computed).into_iter().zip(entries(shown));
+                let values = all.filter(|own| *own.0 != Expr::integer(0)).map(|own| own.1);
                 components
                     .iter()
                     .zip(values)
