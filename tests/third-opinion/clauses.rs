@@ -35,7 +35,7 @@ pub struct States {
 
 /// Those that only give names come first.
 fn spaces() -> impl Iterator<Item = (&'static str, &'static Space)> {
-    let space = |name| if let Kind::Space(space) = definition(name)?.kind() { Some((name, space)) } else { None };
+    let space = |name| if let &Kind::Space(space) = definition(name)?.kind() { Some((name, space)) } else { None };
     let mut all: Vec<_> = BUILT_IN.spaces().iter().copied().filter_map(space).collect();
     all.sort_by_key(|own| own.1.meanings.is_none());
     all.into_iter()

@@ -20,7 +20,7 @@ impl<'a> Session<'a> {
     fn spaces(&self) -> impl Iterator<Item = (&'a str, Marks, &'a Space)> + use<'a> {
         let theories = self.world.theories;
         let all = theories.spaces().iter().enumerate().filter_map(move |(place, &name)| {
-            let Kind::Space(space) = theories.get(name)?.as_ref().ok()?.kind() else { return None };
+            let &Kind::Space(space) = theories.get(name)?.as_ref().ok()?.kind() else { return None };
             Some((name, FIRST_SPACE << place, space))
         });
         all.clone().filter(|own| own.2.meanings.is_some()).chain(all.filter(|own| own.2.meanings.is_none()))

@@ -51,7 +51,7 @@ pub enum Kind {
     /// It has no value, and is only needed by others.
     Obligation,
     Property(Property),
-    Space(Space),
+    Space(&'static Space),
 }
 
 #[derive(Debug)]

@@ -113,7 +113,7 @@ pub fn definition(text: &'static str, doc: &'static str) -> Result<Definition<'s
             ("regular", value) => property.regular.push(value.parse()?),
             ("cites", lemma) => property.lemmas.push(lemma),
             ("sufficient", "") => property.is_sufficient = true,
-            ("space", "") => clauses.kind = Kind::Space(Space::default()),
+            ("space", "") => clauses.kind = Kind::Space(Box::leak(Box::default())),
             ("has", symbols) => space.own = Some(symbols.parse()?),
             ("solves", rest) if let Expr::Relation(_, old, new) = rest.parse()? => space.solves = Some([*old, *new]),
             ("means", values) => space.meanings = Some(values.parse()?),
@@ -123,7 +123,7 @@ pub fn definition(text: &'static str, doc: &'static str) -> Result<Definition<'s
     }
     let body = if values.is_empty() {
         clauses.kind = match clauses.kind {
-            Kind::Space(_) => Kind::Space(Space { regular: property.regular.pop(), ..space }),
+            Kind::Space(_) => Kind::Space(Box::leak(Box::new(Space { regular: property.regular.pop(), ..space }))),
             _ if property.zeros.is_empty() => Kind::Obligation,
             _ => Kind::Property(property),
         };

@@ -106,8 +106,8 @@ pub fn close(
 /// For an equation that is a line in some angle: that angle if it is the only unknown, or else a value for another.
 fn next_value(ring: &mut Ring, zero: &Scalar, dice: &Dice) -> Result<Option<(Gen, Scalar)>> {
     let all = waves(ring, std::slice::from_ref(zero))?;
-    let lines = all.iter().filter_map(|own| Some((own, as_line(ring, &zero.numerator, own.1, own.2)?)));
-    let Some(((angle, _, symbol), line)) = lines.last() else { return Ok(None) };
+    let mut lines = all.iter().filter_map(|own| Some((own, as_line(ring, &zero.numerator, own.1, own.2)?)));
+    let Some(((angle, _, symbol), line)) = lines.next_back() else { return Ok(None) };
     let Some(other) = ring.unknowns(zero).into_iter().find(|g| g != symbol) else {
         return meeting(ring, &line, dice).and_then(|direction| turned(ring, angle, *symbol, &direction)).map(Some);
     };
