@@ -58,7 +58,8 @@ impl Poser<'_> {
             for (left, right) in steps(&sides) {
                 // Inline, `y = y(t)` only introduces a notation.
                 let is_empty = !equation.context.is_display && left.reading.text == right.reading.text;
-                if !is_empty && !(self.is_taken(number, left.number) && self.is_taken(number, right.number)) {
+                let is_used_up = self.is_taken(number, left.number) && self.is_taken(number, right.number);
+                if !is_empty && !is_used_up {
                     let place = equation.sides[if left.is_label() { left.number } else { right.number }].place;
                     claims.push(Claim { statement: number, place, posed: self.pose(Step { number, left, right }) });
                 }

@@ -10,6 +10,8 @@ use super::statements::{self, Head, Role, Statement, are_indices, energy, head};
 
 /// A name is explained, and not specialised, within this many displays of its first use.
 const NEAR: usize = 2;
+/// Definitions in one example. Each is followed through all the others, so this bounds the work.
+const MOST: usize = 300;
 /// Letters that stand for a force in an equation of motion.
 pub const FORCES: [&str; 9] = ["F", "f", "u", "tau", "Q", "T", "M", "N", "Gamma"];
 
@@ -120,6 +122,7 @@ impl<'a> Chooser<'a> {
                 continue;
             }
             match self.decide(place, &head, body, likely) {
+                Some(Kind::Definition) if chosen.all.len() == MOST => drop(chosen.unread.insert(name.key.clone())),
                 Some(Kind::Definition) if !chosen.specialisations.values().any(|own| own.key == name.key) => {
                     chosen
                         .all
@@ -193,11 +196,11 @@ impl<'a> Chooser<'a> {
                 .map(|name| &name.key)
                 .collect::<BTreeSet<_>>()
         };
-        let sides = (0..statement.sides.len()).filter(is_usable);
+        let mut sides = (0..statement.sides.len()).filter(is_usable);
         let are_fixed =
             sides.clone().all(|side| side + 1 == statement.sides.len() || self::head(statement.side(side)).is_some());
         if head > 0 || are_fixed && statements::is_number(statement.side(statement.sides.len() - 1)) {
-            return sides.last();
+            return sides.next_back();
         }
         sides.reduce(|best, next| if free(next).is_subset(&free(best)) { best } else { next })
     }
@@ -241,12 +244,9 @@ impl<'a> Chooser<'a> {
         }
         let is_abstract =
             |own: &&Name| energy(own).is_some() && likely.of(own).is_none() && !census.applied.contains_key(&own.key);
-        if role == Some(Role::Lagrangian)
-            && !likely.all.is_empty()
-            && nodes::terms(body).any(|term| term.len() < 3 && nodes::names(term).iter().any(is_abstract))
-        {
-            return None;
-        } else if role.is_some() && !likely.all.is_empty() && self.is_preliminary(place, name, body, likely) {
+        let is_general = role == Some(Role::Lagrangian)
+            && nodes::terms(body).any(|term| term.len() < 3 && nodes::names(term).iter().any(is_abstract));
+        if role.is_some() && !likely.all.is_empty() && (is_general || self.is_preliminary(place, name, body, likely)) {
             return None;
         } else if let Some(first_dot) = census.dotted.get(&name.key) {
             // Once there are equations of motion, an equation for a coordinate is a solution or a change of variables.

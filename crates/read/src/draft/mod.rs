@@ -49,6 +49,9 @@ use self::statements::Statement;
 use crate::tex::{Host, Kind};
 pub use notation::{Claims, Unmatched, claims};
 
+/// Equations in one draft. More would hardly fit in an audit file.
+const EQUATIONS: usize = 25_000;
+
 /// A paper, and the part of it to draft.
 pub struct Source<'a> {
     pub text: &'a str,
@@ -116,12 +119,16 @@ fn matters(formula: &&Formula) -> bool {
 pub fn draft(mut source: Source) -> Draft {
     let paper = source.read(&|_| false);
     let (places, mut keys) = (Places(&paper.files), parse::Keys::default());
-    let equations = equations::split(paper.formulas.iter().filter(matters), true, |_| false);
-    let mut rest: Vec<Statement> = equations
-        .into_iter()
-        .filter(|own| source.covers(own))
-        .flat_map(|own| Statement::new(own, &mut keys).into_components())
-        .collect();
+    let mut equations = equations::split(paper.formulas.iter().filter(matters), true, |_| false);
+    equations.retain(|own| source.covers(own));
+    if let Some(last) = equations.get_mut(EQUATIONS) {
+        last.sides.clear();
+        last.context.is_display = true;
+        last.doubt = Some(format!("the rest is past the limit of {EQUATIONS} equations; draft it with --lines"));
+        equations.truncate(EQUATIONS + 1);
+    }
+    let mut rest: Vec<Statement> =
+        equations.into_iter().flat_map(|own| Statement::new(own, &mut keys).into_components()).collect();
     let notes = rest.iter().map(|own| &own.equation).filter(|own| own.sides.is_empty());
     let warnings = notes.filter_map(|own| Some(format!("{}: {}", places.of(own.place), own.doubt.as_ref()?))).collect();
     let starts = parts::starts(&rest, &paper.headings);

@@ -134,6 +134,9 @@ impl Statement {
 
 /// The energy that this name usually stands for.
 pub fn energy(name: &Name) -> Option<Role> {
+    if !name.letter.starts_with(['L', 'T', 'K', 'E', 'W', 'V', 'U', 'P']) {
+        return None;
+    }
     let is_plain = name.marks.iter().all(|mark| mark == "mathcal" || mark == "mathscr");
     match (name.letter.as_str(), name.subscript.concat().to_lowercase().as_str()) {
         _ if !is_plain || name.dots > 0 || !name.superscript.is_empty() => None,
