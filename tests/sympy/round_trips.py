@@ -149,7 +149,7 @@ def parsed(text: str, audit: dict[str, Any]) -> Any:
 
 
 def is_same(text: str, audit: dict[str, Any], number: complex) -> bool:
-    found = value(parsed(text, audit))
+    found = value(without_rates(parsed(text, audit)))
     return found is not None and abs(found - number) <= 1e-9 * abs(number) + 1e-25
 
 

@@ -60,7 +60,7 @@ impl Reader<'_> {
         let plain = || {
             ["_bf", "_vec"]
                 .into_iter()
-                .find_map(|mark| Some(name.split_once(mark)?))
+                .find_map(|mark| name.split_once(mark))
                 .map(|(stem, rest)| format!("{stem}{rest}"))
         };
         let is_array = |name: &String| {
