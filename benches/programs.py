@@ -27,7 +27,13 @@ KIBIBYTES = 2 << 20
 # What a peer may take to start, and to evaluate its answers, neither of which is counted.
 GRACE = 20
 
-EXPRESSIONS = {"curvature": "join(riemann, ricci)", "wagner": "wagner", "kretschmann": "kretschmann"}
+# What anholon computes for each task. For the others it audits the file.
+EXPRESSIONS = {
+    "curvature": "join(riemann, ricci)",
+    "integrals": "first_integrals(4)",
+    "kretschmann": "kretschmann",
+    "wagner": "wagner",
+}
 
 # The values of each non-zero component at the points, or 1 for a claim that holds.
 Answers = dict[str, list[Fraction]]
@@ -74,6 +80,8 @@ def _anholon(task: str, file: Path, with_answers: bool) -> Run | None:
     if with_answers and expression is None:
         claims = _json("audit", str(file))["audits"][0]["claims"]
         answers = {claim["id"]: [Fraction(claim["verdict"] == "verified")] for claim in claims}
+    elif with_answers and task == "integrals":
+        answers[task] = [Fraction(len(_json(*command)["components"]))]
     elif with_answers and task == "kretschmann":
         value = _json("compute", str(file), task)["computed"]
         answers[task] = [evaluate(value, point.atom) for point in POINTS]
@@ -104,8 +112,6 @@ def _peer(peer: str, task: str, file: Path) -> Run | None:
     """A peer times itself, from after its start until it has the components."""
     with tempfile.NamedTemporaryFile("w", suffix=".mac") as script:
         command = [sys.executable, "-m", "peers", peer, task, str(file), str(BRIEF), str(REPEATS)]
-        if peer == "maxima" and task not in ("curvature", "wagner", "helmholtz"):
-            return None
         if peer == "maxima":
             script.write(maxima.script(task, file))
             script.flush()
@@ -115,6 +121,12 @@ def _peer(peer: str, task: str, file: Path) -> Run | None:
     seconds = [float(line[1]) for line in lines if line[:1] == ["seconds"]]
     answers = {line[1]: list(map(Fraction, line[2:])) for line in lines if line[:1] == ["answer"]}
     return Run(seconds[0], done[2], answers) if done and seconds else None
+
+
+def has_program(program: str, task: str) -> bool:
+    if task == "pendulum":
+        return program in ("anholon", "sympy")
+    return program != "maxima" or task in ("curvature", "wagner", "helmholtz")
 
 
 def run(program: str, task: str, file: Path, with_answers: bool = True) -> Run | None:

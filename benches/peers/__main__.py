@@ -13,6 +13,7 @@ from .field import Field
 from .geometry import Tensor, curvature, kretschmann, wagner
 from .helmholtz import identities
 from .rings import flint_ring, sympy_ring
+from .tops import integrals, jacobi
 
 Result = TypeVar("Result")
 
@@ -35,9 +36,21 @@ def main(library: str, task: str, file: str, brief: str, repeats: str) -> None:
     sys.set_int_max_str_digits(0)
     ring = {"flint": flint_ring, "sympy": sympy_ring}[library]()
     pace = float(brief), int(repeats)
-    if task == "helmholtz":
-        for claim, holds in timed(lambda: identities(ring, read_dimension(Path(file))), *pace).items():
+    decide = {"helmholtz": lambda: identities(ring, read_dimension(Path(file))), "jacobi": lambda: jacobi(ring)}
+    if task in decide:
+        for claim, holds in timed(decide[task], *pace).items():
             print("answer", claim, int(holds))
+        return
+    if task == "integrals":
+        print("answer", task, timed(lambda: integrals(library), *pace))
+        return
+    if task == "pendulum":
+        from . import pendulum
+
+        claims = pendulum.read_claims(Path(file))
+        found = timed(lambda: pendulum.equations(len(claims)), *pace)
+        for link, (equation, own) in enumerate(zip(found, claims, strict=True), 1):
+            print("answer", own["id"], int(pendulum.agrees(equation, link, own)))
         return
 
     def work() -> tuple[Field, dict[str, Tensor]]:

@@ -65,7 +65,7 @@ impl Packing {
                     sums.entry([((m + n) >> 64) as u64, (m + n) as u64]).or_insert(Int::ZERO).add_product(c, d);
                 }
                 meter.spend(packed.len())?;
-                within(sums.len(), TERMS, "terms in a polynomial")?;
+                meter.allows(sums.len(), TERMS, "terms in a polynomial")?;
             }
         }
         let whole = |([high, low], c): ([u64; 2], Int)| (u128::from(high) << 64 | u128::from(low), c);

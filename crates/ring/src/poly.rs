@@ -34,7 +34,7 @@ fn add_rows(rows: &[(&Term, &Poly)], meter: &mut Meter) -> Result<Vec<Term>> {
         _ => merge(add_rows(&rows[..rows.len() / 2], meter)?, add_rows(&rows[rows.len() / 2..], meter)?),
     };
     meter.spend(sum.len())?;
-    within(sum.len(), TERMS, "terms in a polynomial").map(|()| sum)
+    meter.allows(sum.len(), TERMS, "terms in a polynomial").map(|()| sum)
 }
 
 /// Terms in strictly descending order, none with coefficient 0. A single term needs no list of its own.
@@ -181,7 +181,7 @@ impl Poly {
             within(bits_a + bits_b, NUMBER_BITS, "bits in a number")?;
             let count = a.terms().len().saturating_mul(b.terms().len());
             let work = count.saturating_mul(((bits_a * bits_b) >> 12).max(1) as usize);
-            within(work, PRODUCT_WORK, "units of work in one product").and_then(|()| meter.spend(work))?;
+            meter.allows(work, PRODUCT_WORK, "units of work in one product").and_then(|()| meter.spend(work))?;
             (size, products) = (size + a.terms().len() + b.terms().len(), products.saturating_add(count));
         }
         if let [(a, b)] = pairs
