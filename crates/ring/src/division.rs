@@ -62,7 +62,7 @@ fn divide<M: Ord>(
         }
         let term = over(&m, &divisor[0].0).zip(c.negated().exactly_over(&divisor[0].1));
         let Some((m, c)) = term.filter(|term| term.1.bits() <= NUMBER_BITS) else { return Ok(None) };
-        meter.spend(2 * divisor.len() * (c.bits() / 64) as usize)?;
+        meter.spend(divisor.len().saturating_mul(2 * (c.bits() / 64) as usize))?;
         meter.allows(quotient.len(), TERMS, "terms in a polynomial")?;
         heap.extend(waiting.drain(..).map(|row| (times(&divisor[row].0, &m), row, quotient.len())));
         quotient.push((m, c));

@@ -286,7 +286,7 @@ impl Ring {
         if self.unknowns_of(poly).is_empty() {
             return self.constant_sign(poly);
         }
-        self.meter.spend(poly.terms().len() * (1 + self.known.len()))?;
+        self.meter.spend(poly.terms().len().saturating_mul(1 + self.known.len()))?;
         let (primitive, mut signs) = (poly.primitive(), Signs::ANY);
         for known in self.known.iter().filter(|known| known.signs != Signs::NON_ZERO || known.poly == primitive) {
             signs = signs.and(known.signs.plus(self.termwise(&primitive.plus(&known.poly.negated()))));
