@@ -11,6 +11,35 @@ fn conditions(header: &str, claim: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_search_is_for_generic_parameters_and_says_so() {
+    let header = format!("{PLANE}[system]\nflow = ['a*x', 'y']\n");
+    decide(
+        &header,
+        "verified | size(first_integrals(1)) == 0
+        verified | size(first_integrals(1)) == 0 | a > 0
+        invalid  | size(first_integrals(1)) == 0 | a^2 <= 0
+        invalid  | subs(size(first_integrals(1)), a = 0) == 0
+        invalid  | same_set([size(first_integrals(1))], [0]) | a = 0",
+    );
+    let audit = |rest: &str| {
+        let file = format!("{header}[[claim]]\nid = 'c'\nquantity = 'size(first_integrals(1))'\n{rest}");
+        anholon::audit(&file, &Default::default()).unwrap().render(anholon::Format::Text)
+    };
+    assert!(audit("printed = 0\ngiven = ['a = 0']").contains("special values"));
+    assert!(audit("printed = 1").contains("generic"));
+    // For x > 1 this root is a constant times x - 1, so the samples may not take it for independent of x.
+    decide(&header, "undecided | in_span(sqrt(a*(x - 1)^2), [x]) | x > 9");
+}
+
+#[test]
+fn a_variant_may_break_the_symmetries_of_a_theory() {
+    let file = "[symbols]\ncoordinates = ['x', 'y']\n[system]\nmetric = [[1, 0], [0, 1]]\n[variant.p]\n\
+        'christoffel[i in 1..2, j in 1..2, k in 1..2]' = 'kronecker(i, 1)*kronecker(j, 1)*kronecker(k, 1)*y'\n\
+        [[claim]]\nid = 'c'\nvariant = 'p'\nquantity = 'einstein'\nprinted = 'ricci - scalar_curvature*metric/2'";
+    assert!(anholon::audit(file, &Default::default()).unwrap().is_as_expected());
+}
+
+#[test]
 fn a_rank_comes_with_its_minor() {
     let header = format!("{PLANE}[system]\nconstraints = ['x*y_dot']\n");
     decide(

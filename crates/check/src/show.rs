@@ -45,15 +45,16 @@ pub fn show(Certificate { statement, proof, .. }: &Certificate, checked: &Checke
     text.extend(equations(&statement.system).map(|entry| list("system", [entry])));
     text.extend(statement.define.iter().map(|definition| list("define", [definition])));
     for (name, variant) in &statement.variants {
+        let name = name.escape_default();
         let changes = equations(&variant.system).chain(variant.define.iter().map(|own| own.to_string()));
-        text.extend(changes.map(|change| list(&format!("variant {name:?}"), [change])));
-        text += &list(&format!("variant {name:?} overrides"), &variant.quantities);
+        text.extend(changes.map(|change| list(&format!("variant \"{name}\""), [change])));
+        text += &list(&format!("variant \"{name}\" overrides"), &variant.quantities);
     }
     for (claim, theorem) in statement.claims.iter().chain(&proof.remarks).zip(&checked.theorems) {
         let verdict = theorem.as_ref().map_or("no verdict".into(), |own| format!("{:?}", own.truth).to_lowercase());
         text += &format!("\nclaim {:?}: {verdict}\n", claim.id);
         text += &list("  role", (claim.role != Role::Printed).then(|| format!("{:?}", claim.role)));
-        text += &list("  variant", claim.variant.iter().map(|name| name.escape_debug()));
+        text += &list("  variant", claim.variant.iter().map(|name| name.escape_default()));
         text += &list("  on", claim.on.iter().map(|name| name.escape_debug()));
         text += &match &claim.asserts {
             Assertion::Holds(property) => list("  holds", [property]),
@@ -66,6 +67,7 @@ pub fn show(Certificate { statement, proof, .. }: &Certificate, checked: &Checke
         text += &list("  at the sizes", equations(&theorem.sizes));
         text += &(list("  for the states of", &theorem.spaces)
             + &list("  with the found frame fields", &theorem.found_frame));
+        text += &list("  for parameters that are", theorem.is_generic.then_some("generic"));
         text += &(list("  conditions", &theorem.conditions) + &list("  lemmas", &theorem.lemmas));
         if let Some(counterexample) = &theorem.counterexample {
             text += &(list("  computed", &theorem.computed) + &list("  false at", equations(&counterexample.point)));

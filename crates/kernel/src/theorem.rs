@@ -32,6 +32,8 @@ pub struct Judgement {
     pub counterexample: Option<Counterexample>,
     /// The spaces of the theories to whose states the verdict is confined.
     pub spaces: Vec<String>,
+    /// Whether it rests on a search, and so says nothing of special values of the parameters.
+    pub is_generic: bool,
     /// The fields of the frame that the proof has added, in order.
     pub found_frame: Vec<Expr>,
     /// The text of each definition of the theories that the verdict may rest on.
@@ -88,7 +90,8 @@ fn values_at(session: &mut Session, problem: &Problem, point: &Point, equation: 
 fn grounds(session: &Session) -> (Vec<Expr>, Vec<&'static str>) {
     let library = session.library.as_ref().map(|own| own.0.borrow());
     let all = library.as_deref().unwrap_or(session);
-    let fields = (1..=all.lists["coordinates"].len()).filter_map(|place| all.found.get(&format!("frame {place}")));
+    let keys = (1..=all.lists["coordinates"].len()).map(|place| format!("frame {place}"));
+    let fields = keys.filter(|key| all.asked.contains(key)).filter_map(|key| all.found.get(&key));
     (fields.cloned().collect(), all.used.iter().chain(&session.used).copied().collect())
 }
 
@@ -128,6 +131,7 @@ impl Theorem {
             components: Vec::new(),
             counterexample: ruling.reason.map(at_point),
             spaces: problem.spaces.clone(),
+            is_generic: problem.is_generic && !session.lists["parameters"].is_empty(),
             found_frame,
             definitions,
             sizes: BTreeMap::new(),

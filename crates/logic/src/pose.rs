@@ -4,14 +4,21 @@ use anholon_theories::Property;
 
 use crate::prelude::*;
 
-const SPECIAL: &str = "a search is for generic parameters and all states, so `where` can have no equation; put special values in a variant";
+const SPECIAL: &str = "a search is for generic parameters and all states, so it cannot be narrowed by `given`, by an equation, or by a weak inequality in a parameter; put special values in a variant";
 
 impl<'a> Session<'a> {
     pub fn pose(&mut self, claim: &Claim) -> Result<Problem> {
         ensure!(claim.variant == self.world.variant, unproved, "this claim is in another variant");
         let (mut premises, mut facts) = (self.enter()?, Facts::default());
+        let mut is_special = !claim.given.is_empty();
         for restriction in &claim.restrictions {
-            premises.push(self.relation(restriction, &Env::USER)?);
+            let premise = self.relation(restriction, &Env::USER)?;
+            let is_weak = matches!(restriction, Expr::Relation(Relation::AtMost | Relation::AtLeast, ..));
+            let mut held =
+                self.ring.conditions_in(&premise.conditions).flat_map(|own| self.ring.unknowns_of(&own.poly));
+            is_special |= !premise.zeros.is_empty() || is_weak && held.any(|g| self.is_parameter(g));
+            drop(held);
+            premises.push(premise);
         }
         facts.zeros.extend(premises.iter().flat_map(|premise| premise.zeros.clone()));
         for given in &claim.given {
@@ -28,13 +35,13 @@ impl<'a> Session<'a> {
         };
         let (conditions, (hypotheses, spaces, solved, regular)) =
             (std::mem::take(&mut self.implicit), Default::default());
-        let mut problem = Problem { goal, hypotheses, conditions, facts, spaces, solved, regular };
+        let mut problem = Problem { goal, hypotheses, conditions, facts, spaces, solved, regular, is_generic: false };
         let stated = claim.on.as_ref().map_or(Ok(0), |space| self.space_marks(space))?;
         self.restrict(&mut problem, &mut premises, stated)?;
         self.collect_conditions(&mut problem, premises)?;
-        let is_equation = |own: &Expr| matches!(own, Expr::Relation(Relation::Equal, ..));
-        let is_generic = problem.conditions.marks & GENERIC != 0 && claim.restrictions.iter().any(is_equation);
-        ensure!(!is_generic, invalid, "{SPECIAL}");
+        let marks = problem.scalars().iter().fold(0, |all, x| all | x.conditions.marks);
+        problem.is_generic = (marks | problem.conditions.marks | problem.hypotheses.marks) & GENERIC != 0;
+        ensure!(!problem.is_generic || !is_special, invalid, "{SPECIAL}");
         problem.facts.known.clone_from(&self.ring.known);
         Ok(problem)
     }

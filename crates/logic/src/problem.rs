@@ -28,6 +28,8 @@ pub struct Problem {
     pub solved: Vec<(Gen, Scalar)>,
     /// Matrices that are regular at every point that the proof shows.
     pub regular: Vec<Value>,
+    /// Whether a search has taken the parameters for generic.
+    pub is_generic: bool,
 }
 
 #[derive(Clone)]

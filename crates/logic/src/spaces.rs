@@ -143,6 +143,9 @@ impl<'a> Session<'a> {
     /// Replacing what a space's equations hold gives a value on another space.
     pub(crate) fn displace(&mut self, value: &Value, replaced: &[String], scope: Scope) -> Result<()> {
         let marks = Conditions::of(&*value.items).marks;
+        let is_parameter = |name: &String| self.world.statement.symbols.parameters.contains(name);
+        let is_special = scope == Scope::User && marks & GENERIC != 0 && replaced.iter().any(is_parameter);
+        ensure!(!is_special, invalid, "a search is for generic parameters; put special values in a variant");
         for (name, _, space) in self.spaces().filter(|own| marks & own.1 != 0 && own.2.own.is_none()) {
             let Chart { solved, equations, .. } = self.chart(name, space)?;
             let is_replaced = |g| replaced.iter().any(|own| own == self.ring.generator(g).as_call().0);

@@ -31,7 +31,8 @@ impl<'a> World<'a> {
         let is_quantity =
             |name| matches!(theories.get(name), Some(Ok(own)) if !own.doc.is_empty() && !own.is_property());
         ensure!(overrides.keys().all(|name| is_quantity(name)), invalid, "a variant overrides what is not a quantity");
-        let system = system.map(|(key, entry)| (&key[..], entry)).collect();
+        let system: BTreeMap<_, _> = system.map(|(key, entry)| (&key[..], entry)).collect();
+        ensure!(system.keys().all(|key| is_name(key)), invalid, "a key of the system is not a name");
         Ok(Rc::new(Self { statement, theories, variant: name.map(Into::into), system, user, overrides }))
     }
 }

@@ -236,6 +236,8 @@ impl ClaimReport {
         facts.extend(legend.map(|legend| ("indices", Prose::new(legend))));
         let spaces = self.finding.judgement().into_iter().flat_map(|own| &own.spaces);
         facts.extend(spaces.map(|space| ("on", Prose::new(format!("the {}", space.replace('_', " "))))));
+        let generic = self.finding.judgement().filter(|own| own.is_generic);
+        facts.extend(generic.map(|_| ("parameters", Prose::new("generic"))));
         for (label, formulas) in
             [("where", &self.restrictions[..]), ("given", &self.given), ("conditions", self.conditions())]
         {

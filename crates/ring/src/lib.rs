@@ -108,6 +108,8 @@ pub struct Ring {
     pub advice: Vec<Poly>,
     pub angles: Vec<Scalar>,
     pub exponents: Vec<Scalar>,
+    /// The only symbols that a unit may bring into an argument that does not hold them. Theories ask what a value holds.
+    pub configuration: Vec<Gen>,
     /// The usual arguments of each arbitrary function.
     pub functions: FxHashMap<String, Vec<Gen>>,
     /// Signs that polynomials have at the points under discussion.

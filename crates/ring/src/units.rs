@@ -53,7 +53,10 @@ impl Ring {
                 || unit.denominator.iter().all(|power| x.denominator.iter().any(|own| own.0 == power.0))
                     && generators(unit).iter().all(|g| own.contains(g))
         };
-        units.iter().filter(defined).map(Scalar::bare).collect()
+        let held = self.unknowns(&x.bare());
+        let is_allowed = |g: &Gen| held.contains(g) || self.configuration.contains(g);
+        let adds_nothing = |unit: &&Scalar| self.unknowns(&unit.bare()).iter().all(is_allowed);
+        units.iter().filter(defined).filter(adds_nothing).map(Scalar::bare).collect()
     }
 
     /// The rational multiple that x has of each generator of some kind, beside the units of the basis.

@@ -195,11 +195,13 @@ impl<'a> Session<'a> {
         Ok(value)
     }
 
-    /// Of the components that a symmetry relates, only the one with its indices in order is worked out.
+    /// Of the components that a symmetry relates, only the one with its indices in order is worked out. A variant that
+    /// overrides a quantity may break the symmetries of others.
     fn new_component(&mut self, source: &Source<'a>, instance: &Instance<'a>, position: usize) -> Result<Scalar> {
         let Instance { definition, env, binding, .. } = instance;
         let (mut indices, mut is_zero) = (indices_at(&binding.axes, position), false);
-        for symmetry in definition.clauses.iter().flat_map(|clauses| &clauses.symmetries) {
+        let clauses = definition.clauses.filter(|_| self.world.overrides.is_empty());
+        for symmetry in clauses.iter().flat_map(|clauses| &clauses.symmetries) {
             let [a, b] = symmetry.slots;
             if indices[a] > indices[b] {
                 indices.swap(a, b);

@@ -79,6 +79,8 @@ pub struct Session<'a> {
     /// The symbols of each kind, in order.
     pub lists: BTreeMap<&'a str, Rc<[Gen]>>,
     pub found: BTreeMap<String, Expr>,
+    /// The keys of `found` that a theory has asked for.
+    pub asked: BTreeSet<String>,
     pub finder: Option<Finder>,
     /// The text of each definition of the theories that has been evaluated.
     pub used: BTreeSet<&'static str>,
@@ -101,7 +103,7 @@ impl<'a> Session<'a> {
         let declared = &world.statement.symbols;
         ensure!(declared.sizes.is_none(), invalid, "this needs a number for each size");
         let dotted = |dots| declared.coordinates.iter().map(|name| format!("{name}_{dots}")).collect();
-        let (mut symbols, mut lists) = (FxHashMap::default(), BTreeMap::new());
+        let (mut symbols, mut lists) = (FxHashMap::default(), BTreeMap::<_, Rc<[Gen]>>::new());
         let basic = [
             ("parameters", declared.parameters.clone()),
             ("time", declared.time.iter().cloned().collect()),
@@ -119,6 +121,8 @@ impl<'a> Session<'a> {
             let is_new = lists.insert(kind, names.into_iter().map(declare).collect::<Result<_>>()?).is_none();
             ensure!(is_new && is_name(kind) && kind != "state", invalid, "{kind:?} cannot name a family of variables");
         }
+        ring.configuration = symbols.values().copied().collect();
+        ring.configuration.retain(|g| ["parameters", "time", "coordinates"].iter().any(|kind| lists[kind].contains(g)));
         let distinct = |names: Vec<Option<&str>>| {
             let all: Vec<Gen> = names.into_iter().map(|name| symbols.get(name?).copied()).collect::<Option<_>>()?;
             (all.iter().collect::<BTreeSet<_>>().len() == all.len()).then_some(all)
@@ -151,6 +155,7 @@ impl<'a> Session<'a> {
             symbols,
             lists,
             found,
+            asked: BTreeSet::new(),
             finder,
             used,
             library,

@@ -131,7 +131,11 @@ impl Session<'_> {
             Sampler { ring: &self.ring, generators: generators.clone(), values: FxHashMap::default(), seed: 1 };
         // A square is a square at every point, so a point where one radicand alone is none rules out each product with it.
         for &root in generators.keys().filter(|&&g| matches!(self.ring.generator(g), Generator::Root(_))) {
-            sampler.draw(true, Some(root))?;
+            // The parameters stay fixed while a root that varies is tried, so none is a constant times a square.
+            sampler.draw(true, Some(root).filter(|root| !generators[root]))?;
+            if generators[&root] {
+                sampler.draw(false, Some(root))?;
+            }
         }
         sampler.draw(true, None)?;
         let (width, mut rows) = (functions.items.len() / count.max(1), BTreeMap::<usize, Vec<u64>>::new());

@@ -117,6 +117,7 @@ impl<'a> Session<'a> {
             &formula.ok_or_else(|| Fault::unproved(format!("the proof does not give {key:?}")))?,
             &Env::PROOF,
         )?;
+        self.asked.insert(key);
         let is_plain = value.items.iter().all(|item| item.as_integer().is_some() && item.conditions.is_empty());
         self.implicit.marks |= if is_plain { 0 } else { NARROWED };
         Ok(value)
