@@ -163,7 +163,8 @@ impl<'a> Session<'a> {
             let mut all = problem.conditions.clone();
             premises.iter().for_each(|premise| all.add(&premise.conditions));
             let mut scalars: Vec<_> = problem.scalars().into_iter().map(|x| x.clone()).collect();
-            let marks = stated | all.marks | Conditions::of(&scalars).marks;
+            all.add(&Conditions::of(&scalars));
+            let marks = stated | all.marks;
             let is_name = space.meanings.is_some();
             if marks & (mark | NAMES_A_VARIABLE) == 0 && !(is_name && self.has_names()?) {
                 continue;
