@@ -40,6 +40,38 @@ fn a_variant_may_break_the_symmetries_of_a_theory() {
 }
 
 #[test]
+fn a_step_is_not_taken_for_a_constant() {
+    let line = |system: &str| format!("[symbols]\ncoordinates = ['x']\n[system]\n{system}\n");
+    for lagrangian in ["x_dot^2/2 + abs(x_dot - 1)", "x_dot^2/2 + sign(x_dot - 1)"] {
+        let system = line(&format!("lagrangian = '{lagrangian}'\nconjugate_momenta = ['p']"));
+        decide(&system, "invalid | in_momenta(x_dot) == x_dot + 2 | x_dot > 1");
+    }
+    let free = "lagrangian = 'x_dot^2/2 + x'";
+    decide(&line(free), "invalid | equations_of_motion([x_ddot - sign(x_ddot)])");
+    decide(
+        &line(&format!("{free}\nquasi_velocities = {{ w = 'x_dot + sign(x_dot - 1)' }}")),
+        "invalid | in_quasi_velocities(x_dot) == x_dot + 2 | x_dot > 1",
+    );
+    // The half plane of positive angles includes the negative axis, where this function is |y|.
+    let upper = "[symbols]\nreal = ['x', 'y']\nassume = ['atan2(y, x) > 0']\n";
+    assert!(!conditions(upper, "quantity = 'diff(y*sign(atan2(y, x)), y)'\nprinted = 1").is_empty());
+}
+
+#[test]
+fn a_reduction_refuses_what_it_does_not_cover() {
+    let forced = "[symbols]\ncoordinates = ['x']\n[system]\nlagrangian = 'x_dot^2/2'\nforces = { x = '1' }\n";
+    decide(forced, "invalid | momentum_equation([[1]], [x_dot]) == x_dot");
+    let particle = "[symbols]\ncoordinates = ['x', 'y', 'z']\n[system]\nlagrangian = '(x_dot^2 + y_dot^2 + z_dot^2)/2'\n\
+        constraints = ['z_dot = y*x_dot']\n";
+    decide(particle, "verified | hamiltonises(1/sqrt(1 + y^2))");
+    decide(
+        &format!("{particle}dissipation = 'x_dot^2'\n"),
+        "invalid | hamiltonises(1/sqrt(1 + y^2))
+        invalid | has_factor_among([1 + y^2])",
+    );
+}
+
+#[test]
 fn a_rank_comes_with_its_minor() {
     let header = format!("{PLANE}[system]\nconstraints = ['x*y_dot']\n");
     decide(

@@ -103,7 +103,7 @@ fn reports_give_the_sizes_and_a_flag_fixes_them() {
     let desk = Desk::with(&[("a.toml", &read("examples/every-dimension.toml"))]);
     let report = desk.run(&["audit", "a.toml", "--format", "json", "--certificates", "out"]).exits(0).json();
     let claims = &report["audits"][0]["claims"];
-    assert_eq!((&claims[1]["sizes"], &claims[1]["conditions"][0]), (&"for every n".into(), &"det(g) != 0".into()));
+    assert_eq!((&claims[1]["sizes"], &claims[1]["conditions"][0]), (&"for every n".into(), &"det(g(q)) != 0".into()));
     assert_eq!((&claims[4]["verdict"], &claims[4]["sizes"]), (&"refuted".into(), &"n = 3".into()));
     desk.run(&["check", "out", "--against", "a.toml", "--show"]).exits(0).says("at the sizes: n = 3");
     desk.run(&["audit", "a.toml", "--size", "n=2", "--certificates", "two"]).exits(1).says("5 verified");

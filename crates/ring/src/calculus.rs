@@ -45,6 +45,13 @@ impl Ring {
         for weak in weak.filter(|weak| self.unknowns_of(&weak.poly).contains(&symbol)).cloned().collect::<Vec<_>>() {
             conditions.add(&self.require_scalar(&weak.poly.into(), weak.signs.and(Signs::NON_ZERO))?);
         }
+        // A strict inequality is open only away from the jumps in it.
+        let held = self.conditions_in(&x.conditions).filter(|_| self.has_jumps).flat_map(|own| own.poly.generators());
+        for g in held.collect::<Vec<_>>() {
+            if self.generator_facts[usize::from(g.0)].jumps && self.unknowns_in(g).contains(&symbol) {
+                conditions.add(&self.generator_derivative(g, symbol)?.conditions);
+            }
+        }
         let mut terms = Vec::new();
         self.chain_rule(&x.numerator, x, symbol, &mut terms)?;
         for &(factor, exponent) in &x.denominator {

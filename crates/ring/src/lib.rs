@@ -88,6 +88,8 @@ struct GeneratorFacts {
     relation: Option<(u32, Poly)>,
     /// The symbols and jets in it, ascending.
     unknowns: Vec<Gen>,
+    /// Whether it has a sign or an angle in it, and so is not continuous wherever it is defined.
+    jumps: bool,
 }
 
 /// Items numbered in the order of their first appearance.
@@ -115,6 +117,7 @@ pub struct Ring {
     /// Signs that polynomials have at the points under discussion.
     pub known: Vec<Condition>,
     pub has_radicals: bool,
+    has_jumps: bool,
     generators: Register<Generator>,
     generator_facts: Vec<GeneratorFacts>,
     derivatives: FxHashMap<(Gen, Gen), Scalar>,
@@ -170,7 +173,13 @@ impl Ring {
         let mut unknowns: Vec<_> = generator.as_call().1.iter().flat_map(|u| self.unknowns(u)).collect();
         unknowns.extend(matches!(generator, Generator::Symbol(_) | Generator::Jet { .. }).then_some(own));
         ascending(&mut unknowns);
-        self.generator_facts.push(GeneratorFacts { relation, unknowns });
+        let jumps = matches!(generator, Generator::Sign(_) | Generator::Angle(..))
+            || generator.as_call().1.iter().any(|u| {
+                let polys = u.denominator.iter().map(|power| self.factor(power.0)).chain([&u.numerator]);
+                polys.flat_map(Poly::generators).any(|g| self.generator_facts[usize::from(g.0)].jumps)
+            });
+        self.generator_facts.push(GeneratorFacts { relation, unknowns, jumps });
+        self.has_jumps |= jumps;
         Ok(own)
     }
 

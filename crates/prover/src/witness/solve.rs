@@ -55,8 +55,11 @@ fn next_value(ring: &mut Ring, poly: &Poly, last: bool, dice: &Dice) -> Result<(
     if dice.round < 2 && roots.iter().any(|root| !root.0) {
         roots.retain(|root| !root.0);
     }
+    // An inverse sine gives one root of many, so most rounds try the multiples of π/12 instead.
+    let is_periodic = |g| matches!(ring.generator(g), Generator::Sin(_) | Generator::Cos(_));
+    let is_direct = |root: &&(_, _, Gen, _)| !is_periodic(root.2) || dice.round % 3 == 2;
     if let Some((_, symbol, holder, coefficients)) =
-        dice.pick(&roots).filter(|_| symbols.len() == 1 || dice.below(8) > 0)
+        dice.pick(&roots).filter(|_| symbols.len() == 1 || dice.below(8) > 0).filter(is_direct)
         && let Some(value) =
             attempt(root(ring, coefficients, dice).and_then(|value| undo(ring, *holder, *symbol, value, dice)))?
     {
