@@ -76,6 +76,7 @@ impl Forgery<'_> {
             &mut certificate,
             json!({"format": 2, "theories": anholon_theories::VERSION, "statement": {"symbols": symbols}}),
         );
+        overlay(&mut certificate["statement"]["symbols"], self.json("symbols", json!({})));
         overlay(&mut certificate["statement"]["symbols"]["sizes"], self.json("sizes", json!({})));
         certificate
     }

@@ -24,6 +24,18 @@ speed = "sqrt(sum(i, j, g[i,j]*q_dot[i]*q_dot[j]))"
 "#;
 
 #[test]
+fn a_shape_that_changes_with_the_sizes_is_not_taken_for_one() {
+    let header = "[symbols]\nsizes = ['n', 'k <= n']\ncoordinates = ['q[n]']\nfunctions = ['X[n](q)']\n";
+    for (quantity, printed) in
+        [("sum(i in 1..n, j in 1..n, size(join(if(i = j, X, 0))))", "n^3"), ("size(join(sum(i in k + 1..n, X)))", "n")]
+    {
+        let file = format!("{header}[[claim]]\nid = 'c'\nquantity = '{quantity}'\nprinted = '{printed}'");
+        let report = anholon::audit(&file, &Options::default()).unwrap();
+        assert_eq!(report.claims().next().unwrap().verdict(), Verdict::Refuted, "{quantity}");
+    }
+}
+
+#[test]
 fn the_identities_of_the_textbooks_hold_for_every_size() {
     decide(
         MANIFOLD,

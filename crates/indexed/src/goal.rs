@@ -181,9 +181,11 @@ impl<'a> Goal<'a> {
             stated.add(&self.inequality(condition, false)?);
         }
         let Algebra { ring, conditions, .. } = self.algebra();
-        stated.add(&std::mem::take(conditions));
+        // What it takes to evaluate a listed condition is not listed, and so is not assumed.
+        let domain = std::mem::take(conditions);
         ring.assume(&stated);
         ring.admit(&needed).during("a condition is left out")?;
+        stated.add(&domain);
         ring.known = known;
         ring.assume(&needed);
         ring.admit(&stated).during("a condition is added")?;

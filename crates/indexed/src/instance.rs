@@ -145,7 +145,10 @@ pub fn instance(statement: &Statement, at: &AtSizes) -> Result<Statement> {
     }
     group(sizes, "")?;
     let is_matrix = |name: &String| sizes.shapes.get(name).is_some_and(|shape| shape.len() == 2);
-    ensure!(at.diagonal.iter().all(is_matrix), unproved, "only a matrix can be diagonal");
+    let is_function =
+        |name: &String| declared.functions.iter().any(|own| own.as_call().is_some_and(|own| own.0 == name));
+    let is_allowed = at.diagonal.iter().all(|name| is_matrix(name) && is_function(name));
+    ensure!(is_allowed, unproved, "only a matrix can be diagonal, and only one of functions");
     for variant in statement.variants.values() {
         let own = anholon_theories::definitions(&variant.define)?;
         ensure!(values.iter().all(|value| !own.contains_key(&value.0[..])), invalid, "a variant defines an array");

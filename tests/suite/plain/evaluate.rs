@@ -161,6 +161,12 @@ impl<'a> Evaluator<'a> {
                 }
                 self.value(f, &place.0, &place.1)?
             }
+            // As SymPy writes one replacement.
+            ("Subs", [f, name, new]) => {
+                let (name, new) = (name.parts().0, value(new)?);
+                let place = Self::with(name, &self.frozen(f, &[name], scope, point)?, point, |_| new)?;
+                self.value(f, &place.0, &place.1)?
+            }
             ("sum", [binder, body]) => {
                 let [index, range] = binder.parts().1 else { panic!("{binder:?}") };
                 let values: Vec<_> = match range.parts() {

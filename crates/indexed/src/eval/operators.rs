@@ -5,7 +5,27 @@ use anholon_logic::prelude::{DERIVATIVE_ORDER, FUNCTIONS};
 use super::{Env, Evaluator};
 use crate::prelude::*;
 
+fn are_alike(arrays: &[Array]) -> bool {
+    arrays.windows(2).all(|pair| pair[0].axes == pair[1].axes)
+}
+
 impl Evaluator<'_> {
+    /// Whether a sum or a table of these values has the same axes at every size. Over an empty range it has none of theirs.
+    fn has_one_shape(&mut self, ranges: &[Axis], values: &[Array]) -> Result<bool> {
+        let of_arrays = values.iter().any(|own| !own.axes.is_empty());
+        for range in ranges.iter().filter(|own| of_arrays && !own.segments.is_empty()) {
+            let mut filled = Vec::new();
+            for &segment in &range.segments {
+                let length = self.algebra.length(segment);
+                filled.push(self.algebra.ring.scalar_sign(&length)?.within(Signs::POSITIVE));
+            }
+            if filled.contains(&false) && !(are_alike(values) && filled.contains(&true)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     pub(super) fn call<'e>(&mut self, name: &str, parts: &'e [Expr], env: &Env<'e>) -> Result<Array> {
         let refusal = || no_meaning(format_args!("this use of `{name}`"));
         match (name, parts) {
@@ -23,6 +43,9 @@ impl Evaluator<'_> {
             }
             ("sum" | "table", [binders @ .., body]) if !binders.is_empty() => {
                 let (axes, values, free) = self.over(binders, body, env, |own, env| own.evaluate(body, env))?;
+                if !self.has_one_shape(&axes, &values)? {
+                    return Err(refusal());
+                }
                 if name == "table" {
                     return self.algebra.stack(axes, values, &free);
                 }
@@ -52,6 +75,9 @@ impl Evaluator<'_> {
                 let (falsehood, mut cases) = (self.algebra.minus(&constant(1), &truth)?, Vec::new());
                 for (weight, case) in [(truth, yes), (falsehood, no)].into_iter().filter(|own| !own.0.is_empty()) {
                     cases.push(self.evaluate(case, env)?.map(|own| self.algebra.times(own, &weight))?);
+                }
+                if !are_alike(&cases) {
+                    return Err(refusal());
                 }
                 self.algebra.total(cases)
             }
