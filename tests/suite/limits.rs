@@ -109,3 +109,34 @@ fn a_limit_that_only_the_replay_passes_costs_one_verdict() {
     let verdicts = [0, 1, 2, 3].map(|place| &report["audits"][0]["claims"][place]["verdict"]);
     assert_eq!(verdicts, ["verified", "undecided", "undecided", "verified"]);
 }
+
+fn claiming(quantity: &str, printed: &str) -> Desk {
+    let claim = format!("[[claim]]\nid = 'c'\nquantity = '{quantity}'\nprinted = '{printed}'");
+    Desk::with(&[("long.toml", &format!("[symbols]\nreal = ['x']\n{claim}"))])
+}
+
+#[test]
+fn a_flag_raises_the_limit_that_a_message_names() {
+    let desk = claiming("size([sum(i in 1..6400, x^i)*sum(i in 1..6400, i*x^i)])", "1");
+    desk.run(&["audit", "long.toml"]).says("--limits");
+    desk.run(&["audit", "long.toml", "--limits", "2"]).exits(0).says("1 verified");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupt_ends_the_search() {
+    let desk = claiming("sum(i in 1..90000, 1/(x + i))", "0");
+    let mut child = desk.command(&["audit", "long.toml"]).stdout(std::process::Stdio::null()).spawn().unwrap();
+    let catches_interrupts = || {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        assert!(!status.contains("zombie"), "it has ended by itself");
+        u64::from_str_radix(mask.trim(), 16).unwrap() & 2 != 0
+    };
+    while !catches_interrupts() {
+        std::thread::yield_now();
+    }
+    // The handler for a second interrupt is set just before that for the first.
+    Run::of(Command::new("sh").args(["-c", &format!("sleep 0.2; kill -INT {}", child.id())])).exits(0);
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
