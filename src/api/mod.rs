@@ -216,7 +216,7 @@ pub struct Value(value::Value);
 impl Value {
     /// The whole value, in plain syntax.
     pub fn formula(&self) -> String {
-        self.0.computed.to_string()
+        self.0.computed().to_string()
     }
 
     /// What the value needs beyond the file's assumptions.

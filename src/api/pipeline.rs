@@ -234,9 +234,9 @@ pub fn compute(file: Loaded, text: &str, deadline: Deadline) -> Result<Value, Fa
     })?;
     let valued = match &judgement.claim.asserts {
         _ if judgement.truth != Truth::Verified => None,
-        Assertion::Equal { quantity, .. } if *quantity == asked => judgement.computed.clone().zip(Some(false)),
+        Assertion::Equal { quantity, .. } if *quantity == asked => judgement.computed.as_ref().zip(Some(false)),
         Assertion::Holds(property) => match property.as_call() {
-            Some(("same_set", [left, set])) if *left == asked => Some((set.clone(), true)),
+            Some(("same_set", [left, set])) if *left == asked => Some((set, true)),
             _ => None,
         },
         Assertion::Equal { .. } => None,
@@ -244,12 +244,11 @@ pub fn compute(file: Loaded, text: &str, deadline: Deadline) -> Result<Value, Fa
     let (computed, is_set) = valued.ok_or_else(|| bug(&source.name, "it gives the expression no value"))?;
     let found = if judgement.found_frame.is_empty() { added } else { judgement.found_frame.clone() };
     let shorter = (!is_set && sides.is_none())
-        .then(|| value::in_own_terms(&mut certificate, &asked, &computed, &deadline))
+        .then(|| value::in_own_terms(&mut certificate, &asked, computed, &deadline))
         .flatten();
     Ok(Value {
         expression,
-        computed,
-        is_set,
+        set: is_set.then(|| computed.clone()),
         has_sides: sides.is_some(),
         shorter,
         judgement,

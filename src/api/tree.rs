@@ -38,5 +38,5 @@ fn node(formula: &Expr) -> Value {
         Expr::Array(_) => &["array"],
         _ => return ["other", &formula.to_string()].into(),
     };
-    head.iter().copied().map(Value::from).chain(formula.children().into_iter().map(node)).collect()
+    head.iter().copied().map(Value::from).chain(formula.parts().map(node)).collect()
 }

@@ -103,7 +103,7 @@ fn a_full_disk_leaves_no_half_written_certificate() {
 fn a_limit_that_only_the_replay_passes_costs_one_verdict() {
     let mut file = "symbols.real = ['x', 'y']\n[define]\np = '(1 + x + y)^43'\n'a[i in 1..9000]' = 'p'\n".to_owned();
     for range in ["1..3500", "1..9000", "3501..9000", "1..2"] {
-        file += &format!("[[claim]]\nid = '{range}'\nquantity = 'sum(i in {range}, a[i] - p)'\nprinted = '0'\n");
+        file += &format!("[[claim]]\nid = '{range}'\nquantity = 'sum(i in {range}, a[i] - p)'\nprinted = '0/y'\n");
     }
     let report = Desk::with(&[("a.toml", &file)]).run(&["audit", "a.toml", "--format", "json"]).exits(1).json();
     let verdicts = [0, 1, 2, 3].map(|place| &report["audits"][0]["claims"][place]["verdict"]);
@@ -112,12 +112,12 @@ fn a_limit_that_only_the_replay_passes_costs_one_verdict() {
 
 fn claiming(quantity: &str, printed: &str) -> Desk {
     let claim = format!("[[claim]]\nid = 'c'\nquantity = '{quantity}'\nprinted = '{printed}'");
-    Desk::with(&[("long.toml", &format!("[symbols]\nreal = ['x']\n{claim}"))])
+    Desk::with(&[("long.toml", &format!("[symbols]\nreal = ['x', 'y']\n{claim}"))])
 }
 
 #[test]
 fn a_flag_raises_the_limit_that_a_message_names() {
-    let desk = claiming("size([sum(i in 1..6400, x^i)*sum(i in 1..6400, i*x^i)])", "1");
+    let desk = claiming("size([sum(i in 1..80, j in 1..80, x^i*y^j)*sum(i in 1..80, j in 1..80, i*x^i*y^j)])", "1");
     desk.run(&["audit", "long.toml"]).says("--limits");
     desk.run(&["audit", "long.toml", "--limits", "2"]).exits(0).says("1 verified");
 }

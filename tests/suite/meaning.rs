@@ -236,3 +236,125 @@ fn no_output_replaces_an_input_or_goes_stale_unsaid() {
     assert_eq!(crate::support::read(desk.path("same.json")), file);
     desk.run(&["audit", "broken.toml", "--certificates", "out"]).exits(2).says("is from an earlier run");
 }
+
+#[test]
+fn a_set_that_jumps_along_the_flow_gets_no_verdict() {
+    decide(
+        PLANE,
+        "undecided | invariant([-1, 0], [sign(x) - 1])
+        undecided | largest_invariant([-1, 0], [sign(x) - 1], [1])
+        undecided | invariant([1, 0], [[x], [sign(x) - 1]])
+        undecided | invariant([1, 0], [x]) | 1 - sign(x)^2 > 0
+        verified  | invariant([0, 1], [sign(x) - 1])
+        verified  | invariant([x, 0], [atan(x)])",
+    );
+}
+
+#[test]
+fn shifted_arguments_are_not_independent_in_a_search() {
+    decide(
+        "[symbols]\ncoordinates = ['x']\nreal = ['a', 'b']\n",
+        "undecided | in_span(exp(x + a), [exp(x + b)])
+        undecided | in_span(sin(x + a), [sin(x + b), cos(x + b)])
+        refuted   | in_span(exp(a*x), [exp(b*x)])
+        verified  | sin(a - b) == sin(x + a)*cos(x + b) - cos(x + a)*sin(x + b)",
+    );
+}
+
+#[test]
+fn an_assumption_is_no_hypothesis_on_what_replaces_its_symbol() {
+    let header = "[symbols]\ncoordinates = ['x', 'y', 'z']\npositive = ['x']\n";
+    assert_eq!(conditions(header, "quantity = 'z'\nprinted = 1\nwhere = 'subs(abs(x), x = z) = 1'"), ["z >= 0"]);
+    assert!(!conditions(header, "quantity = 'abs(z)'\nprinted = 'z'\nwhere = 'subs(log(x*y), x = z) = 0'").is_empty());
+}
+
+#[test]
+fn a_name_in_a_given_stands_for_its_formula() {
+    decide(
+        "[symbols]\ncoordinates = ['x']\nfunctions = ['f(x, x_dot)']\n[system]\nkinetic_energy = 'x_dot^2/2'\nconjugate_momenta = ['p']\n",
+        "refuted | f == 0 | | f*(p - x_dot) = 0
+        refuted | f == 0 | | f*(v_1 - x_dot) = 0",
+    );
+}
+
+#[test]
+fn a_sample_must_satisfy_a_given() {
+    decide(PLANE, "undecided | nonzero(abs(x) - x) | | a*(abs(x) - x) = 0");
+}
+
+#[test]
+fn a_bound_name_that_cancels_names_no_other_symbol() {
+    decide(
+        &format!(
+            "{PLANE}[define]\n'G(u, n)' = 'diff(u^n*y, u)'\n'S(u, k)' = 'subs(k*u + y, u = 5)'\n'D(F, u)' = 'diff(diff(F, u), u)'\n"
+        ),
+        "invalid  | G(y, 0) == 1
+        invalid  | S(y, 0) == 5
+        verified | G(y, 1) == y
+        verified | G(x, 0) == 0
+        verified | D(x^3, x) == 6*x",
+    );
+}
+
+#[test]
+fn the_proof_chooses_no_chart_that_a_verdict_sees() {
+    for coordinates in [["x", "y", "z"], ["x", "z", "y"]] {
+        let system = |constraints: [&str; 2]| {
+            format!(
+                "[symbols]\ncoordinates = {coordinates:?}\n[system]\nconstraints = {constraints:?}\naccelerations = {{ x = '0' }}\n"
+            )
+        };
+        decide(
+            &system(["z = x + y", "y_dot = z*x_dot"]),
+            "verified | diff(on_constraints(z), x) == 1
+            verified | diff(on_constraints(y_dot), y) == x_dot",
+        );
+        decide(
+            &system(["z - x - y", "y_dot - z*x_dot"]),
+            "invalid  | diff(on_constraints(z), x) == 1
+            verified | acceleration[y] == x_dot*z_dot",
+        );
+    }
+}
+
+#[test]
+fn the_motion_is_that_of_a_variants_own_quantities() {
+    let audit = |variant: &str, claim: &str| {
+        let file = format!(
+            "[symbols]\ncoordinates = ['x', 'y', 'z', 'a', 'b', 'c']\n[system]
+            lagrangian = '(x_dot^2 + y_dot^2 + z_dot^2 + a_dot^2 + b_dot^2 + c_dot^2)/2 - z'
+            constraints = ['x^2 + y^2 + z^2 = 1', 'a^2 + b^2 + c^2 = 1']
+            [define]\nu = 'x_dot^2 + y_dot^2 + z_dot^2'\nw = 'a_dot^2 + b_dot^2 + c_dot^2'
+            [variant.free]\n{variant}\n[[claim]]\nid = 'c'\nvariant = 'free'\non = 'motion'\n{claim}"
+        );
+        let report = anholon::audit(&file, &Default::default()).unwrap();
+        assert!(report.is_as_expected(), "{}", report.render(anholon::Format::Text));
+    };
+    audit("acceleration = '[-u*x, -u*y, -u*z, -w*a, -w*b, -w*c]'", "quantity = 'x_ddot'\nprinted = '-u*x'");
+    audit("generalised_forces = '[0, 0, 1, 0, 0, 0]'", "quantity = 'x_ddot'\nprinted = '-u*x'");
+}
+
+#[test]
+fn a_hamiltonian_with_hidden_velocities_allows_no_substitution() {
+    let system = |lagrangian: &str| {
+        format!(
+            "[symbols]\ncoordinates = ['x']\npositive = ['m']\n[system]\nlagrangian = '{lagrangian}'\nconjugate_momenta = ['p']\n"
+        )
+    };
+    decide(
+        &system("-m*sqrt(1 - x_dot^2)"),
+        "invalid | subs(hamiltonian, p = 0) == m\ninvalid | subs(hamiltonian, m = 1) == 0",
+    );
+    decide(&system("m*x_dot^2/2 - x"), "verified | subs(hamiltonian, p = 0) == x");
+}
+
+#[test]
+fn no_part_of_a_system_is_passed_over() {
+    let bracket =
+        "[symbols]\ncoordinates = ['x', 'y', 'z', 'w']\n[system]\npoisson = { 'x, y' = '1', 'y, z' = 'w*y' }\n";
+    decide(
+        &format!("{bracket}constraints = ['w = 0']\n"),
+        "invalid | has_factor_among([1 + x^2])\ninvalid | in_span(z, casimirs(1))\nverified | casimir(z)",
+    );
+    decide(&format!("{bracket}hamiltonian = 'x'\naccelerations = {{ x = '1' }}\n"), "invalid | acceleration[x] == 0");
+}

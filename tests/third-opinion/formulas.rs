@@ -43,7 +43,7 @@ fn bound_name(binder: &Expr) -> &str {
 }
 
 fn occurs(part: &Expr, formula: &Expr) -> bool {
-    part == formula || formula.children().into_iter().any(|own| occurs(part, own))
+    part == formula || formula.parts().any(|own| occurs(part, own))
 }
 
 /// A definition's body, its arguments, and the indices of a component, or none for what the whole of it needs.
@@ -150,7 +150,7 @@ impl<'a> World<'a> {
             }
             _ => {}
         }
-        all.extend(formula.children().into_iter().flat_map(|part| self.slots(part, index, unbound.clone(), scope)));
+        all.extend(formula.parts().flat_map(|part| self.slots(part, index, unbound.clone(), scope)));
         all
     }
 

@@ -88,6 +88,8 @@ impl<'a> World<'a> {
                 let arguments = self.apart(|world| world.all(arguments, scope)).0;
                 self.found(kind, arguments)
             }
+            ("overrides", []) => self.graph.integer(self.overrides.len() as i64).into(),
+            ("overrides", [Expr::Name(key)]) => self.graph.integer(self.overrides.contains_key(&key[..]).into()).into(),
             ("has", [Expr::Name(key)]) => self.graph.integer(self.system.contains_key(&key[..]).into()).into(),
             ("count", [Expr::Name(key)]) => self.graph.integer(self.entries(key).len() as i64).into(),
             ("data", [Expr::Name(key)]) => self.evaluate(self.system[&key[..]], &Scope::default()),

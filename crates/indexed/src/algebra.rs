@@ -145,7 +145,7 @@ impl Algebra {
 
     /// Sums and products of numbers and sizes.
     fn integer(&mut self, formula: &Expr) -> Result<Scalar> {
-        let parts = formula.children().into_iter().map(|own| self.integer(own)).collect::<Result<Vec<_>>>()?;
+        let parts = formula.parts().map(|own| self.integer(own)).collect::<Result<Vec<_>>>()?;
         let size = self.ring.interned(&Generator::Symbol(formula.to_string()));
         match formula {
             Expr::Number(number) if let Ok(number) = i64::try_from(number) => Ok(number.into()),

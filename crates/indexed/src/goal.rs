@@ -137,6 +137,7 @@ impl<'a> Goal<'a> {
         let mut all: Vec<_> = self.evaluator.spaces.iter().copied().chain(stated).flat_map(chain).collect();
         all.sort_by_key(|own| (std::cmp::Reverse(chain(own.name).count()), own.name));
         all.dedup_by_key(|own| own.name);
+        all.retain(|own| !matches!(own.kind(), DefinitionKind::Space(space) if space.meanings.is_some()));
         ensure!(stated.is_none_or(|name| theories.spaces().contains(&name)), invalid, "there is no such space");
         for own in all {
             let (DefinitionKind::Space(space), before) = (own.kind(), self.hypotheses.len()) else { continue };

@@ -43,7 +43,7 @@ pub fn group(sizes: &Sizes, name: &str) -> Result<Group> {
 
 /// Sums and products of numbers and sizes.
 fn number(formula: &Expr, at: &AtSizes) -> Result<i64> {
-    let parts = formula.children().into_iter().map(|own| number(own, at)).collect::<Result<Vec<_>>>()?;
+    let parts = formula.parts().map(|own| number(own, at)).collect::<Result<Vec<_>>>()?;
     let value = match formula {
         Expr::Number(number) => number.try_into().ok(),
         Expr::Name(name) => at.sizes.get(name).and_then(|&size| size.try_into().ok()),

@@ -90,20 +90,24 @@ impl Judge<'_, '_> {
         self.ring.known.clear();
         self.ring.assume(&problem.hypotheses);
         let (mut stated, mut new) = (Conditions::default(), Conditions::default());
+        let mut narrowed = Vec::new();
         for condition in &entry.conditions {
             let Premise { zeros, conditions, domain } = self.relation(condition, &Env::PROOF)?;
             ensure!(zeros.is_empty(), unproved, "a condition is an equation");
-            stated.add(&conditions);
             // Reading `p > 0` splits p, perhaps not as the claim's own condition on p was split.
-            match self.unsplit(condition)?.filter(|own| problem.conditions.covers(own)) {
-                Some(own) => {
-                    stated.add(&own);
-                    new.add(&domain);
-                }
-                None => new.add(&conditions),
+            let mut said = self.unsplit(condition)?.filter(|own| problem.conditions.covers(own));
+            new.add(if said.is_some() { &domain } else { &conditions });
+            said.get_or_insert_default().add(&conditions);
+            match domain.marks & NARROWED {
+                0 => stated.add(&said.unwrap_or_default()),
+                _ => narrowed.extend(said.map(|said| (domain, said))),
             }
         }
         self.ring.assume(&stated);
+        // One that was read on a part of its real domain says nothing unless the others confine the point to that part.
+        for (domain, said) in narrowed {
+            self.ring.open_conditions(&domain)?.is_empty().then(|| self.ring.assume(&said));
+        }
         if !entry.implied.is_empty() {
             let mut facts = self.without_conditions(problem)?;
             self.advance(&mut facts, &entry.implied)?;

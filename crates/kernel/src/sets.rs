@@ -91,18 +91,22 @@ impl Judge<'_, '_> {
     }
 
     /// If X g = Σ c g near the piece, with X smooth and c continuous, then g solves a linear differential
-    /// equation along each trajectory, and stays 0.
+    /// equation along each trajectory, and stays 0. The piece must be closed, or a trajectory could leave by its edge.
     fn invariant_piece(&mut self, facts: &Facts, field: &Field, piece: &InvariantPiece) -> Result<Vec<Scalar>> {
         let equations = self.hints(facts, &piece.equations)?;
         ensure!(piece.rates.len() == equations.len(), unproved, "each equation needs its rate");
         let (mut on_piece, mut nearby) = (facts.towards(&equations, &[]), facts.towards(&equations, &[]));
         let smooth = self.flow_conditions(facts, field)?;
+        equations.iter().try_for_each(|equation| self.admit_continuous(facts, &equation.numerator, field))?;
         self.advance(&mut on_piece, &piece.smooth).during("smoothness")?;
         if on_piece.contradictory {
             return Ok(equations);
         }
-        // A strict inequality on the piece holds near it; nothing else that was derived need do so.
-        nearby.known.extend(on_piece.known.into_iter().filter(|known| known.signs.within(Signs::NON_ZERO)));
+        // A strict inequality on the piece holds near it, unless it jumps; nothing else that was derived need do so.
+        for known in on_piece.known.iter().filter(|known| known.signs.within(Signs::NON_ZERO)) {
+            let is_open = attempt(self.admit_continuous(facts, &known.poly, field))?.is_some();
+            nearby.known.extend(is_open.then(|| known.clone()));
+        }
         self.admit(&nearby, &Scalar::from(0).under(&smooth)).during("the field")?;
         for (place, (equation, combination)) in equations.iter().zip(&piece.rates).enumerate() {
             let rate = self.lie(field, equation)?;

@@ -28,6 +28,11 @@ impl Facts {
     }
 }
 
+/// The variables that a field moves.
+pub fn moving(field: &Field) -> Vec<Gen> {
+    field.iter().filter(|own| !own.1.is_zero()).map(|own| own.0).collect()
+}
+
 /// The formula without those of its factors that are written as even powers.
 fn without_squares(formula: &Expr) -> Expr {
     match formula {
@@ -157,9 +162,10 @@ impl Session<'_> {
     }
 
     /// The conditions under which the field is smooth. It must keep every known zero, and every
-    /// inequality that is not strict, by not moving any of their variables.
+    /// inequality that is not strict, by not moving any of their variables. A strict one must not jump.
     pub fn flow_conditions(&mut self, facts: &Facts, field: &Field) -> Result<Conditions> {
-        let moving: Vec<_> = field.iter().filter(|own| !own.1.is_zero()).map(|own| own.0).collect();
+        let moving = moving(field);
+        facts.known.iter().try_for_each(|known| self.admit_continuous(facts, &known.poly, field))?;
         let weak = facts.known.iter().filter(|known| !known.signs.within(Signs::NON_ZERO));
         for fixed in weak.map(|known| known.poly.clone().into()).chain(facts.zeros.iter().cloned()) {
             let moved = self.ring.unknowns(&fixed).iter().any(|g| moving.contains(g));
@@ -170,6 +176,14 @@ impl Session<'_> {
             all.add(&self.ring.smoothness(speed, &moving)?);
         }
         Ok(all)
+    }
+
+    /// Fails unless the polynomial is continuous along the field, so that a trajectory meets its zeros at a closed set
+    /// of times.
+    pub fn admit_continuous(&mut self, facts: &Facts, poly: &Poly, field: &Field) -> Result<()> {
+        let conditions = self.ring.continuity(poly, &moving(field))?;
+        let admitted = self.admit(facts, &Scalar::from(0).under(&conditions));
+        admitted.during("a formula may jump along the flow")
     }
 
     /// A symbol of the statement, or an auxiliary one of the theories.

@@ -166,9 +166,12 @@ impl<'a> Session<'a> {
         self.follow(&field, &mut equations, &mut SetTerm::Pieces(Vec::new())).map(|()| Flow { field, equations })
     }
 
-    /// Writes equations so that their derivatives along the field are their rates on its trajectories.
+    /// Writes equations so that they do not jump along the field, and their derivatives along it are their rates.
     fn follow(&mut self, field: &Field, equations: &mut [Scalar], set: &mut SetTerm) -> Result<()> {
         let pieces = if let SetTerm::Pieces(pieces) = set { &mut pieces[..] } else { &mut [] };
+        for x in pieces.iter_mut().flatten().chain(&mut *equations) {
+            x.conditions.add(&self.ring.continuity(&x.numerator, &moving(field))?);
+        }
         let mut speeds: Vec<_> = field.iter().map(|own| own.1.clone()).collect();
         for x in pieces.iter_mut().flatten().chain(equations).chain(&mut speeds) {
             *x = self.along(field, x)?;

@@ -94,6 +94,23 @@ fn products_agree_with_the_schoolbook_and_division_undoes_them() {
 
 /// Dividing by y − x¹⁵ raises the exponent of x past any in the dividend, and must not carry it into that of y.
 #[test]
+fn generators_and_partial_derivatives_agree_with_dense_ones() {
+    cases(300, |source| {
+        let (generators, apart) = (1 + below(source, 12), [1, 21, 300][below(source, 3) as usize]);
+        let mut poly = dense(source, generators);
+        poly.retain(|_, c| *c != BigInt::ZERO);
+        let held: Vec<_> = (0..12).filter(|&k| poly.keys().any(|exponents| exponents[k] > 0)).collect();
+        let numbers: Vec<_> = held.iter().map(|&k| Gen((k as u16 + 1) * apart)).collect();
+        assert_eq!(sparse(&poly, apart).generators(), numbers);
+        for (&k, fast) in held.iter().zip(sparse(&poly, apart).partials(&numbers)) {
+            let lowered = |own: &[u32; 12]| std::array::from_fn(|j| own[j] - u32::from(j == k));
+            let slow = poly.iter().filter(|term| term.0[k] > 0).map(|(own, c)| (lowered(own), c * own[k]));
+            assert_eq!(fast, sparse(&slow.collect(), apart));
+        }
+    });
+}
+
+#[test]
 fn a_division_that_outgrows_its_packing_fails() {
     let term = |y, x, c| (Monomial::new([(Gen(1), y), (Gen(0), x)]), Int::Word(c));
     let divisor = Poly::new(vec![term(1, 0, 1), term(0, 15, -1)]);

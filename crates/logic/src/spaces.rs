@@ -146,6 +146,11 @@ impl<'a> Session<'a> {
         let is_parameter = |name: &String| self.world.statement.symbols.parameters.contains(name);
         let is_special = scope == Scope::User && marks & GENERIC != 0 && replaced.iter().any(is_parameter);
         ensure!(!is_special, invalid, "a search is for generic parameters; put special values in a variant");
+        for (.., space) in self.spaces().filter(|own| marks & own.1 != 0 && own.2.meanings.is_some()) {
+            let (held, kinds) = (self.symbols_in(&value.items), self.symbols_of(space)?);
+            let is_mixed = scope == Scope::User && kinds.iter().all(|kind| !kind.is_disjoint(&held));
+            ensure!(!is_mixed, invalid, "this value has two kinds of velocity, so what `subs` holds fixed is unclear");
+        }
         for (name, _, space) in self.spaces().filter(|own| marks & own.1 != 0 && own.2.own.is_none()) {
             let Chart { solved, equations, .. } = self.chart(name, space)?;
             let is_replaced = |g| replaced.iter().any(|own| own == self.ring.generator(g).as_call().0);
@@ -169,9 +174,12 @@ impl<'a> Session<'a> {
             if marks & (mark | NAMES_A_VARIABLE) == 0 && !(is_name && self.has_names()?) {
                 continue;
             }
+            let (moved, [own, may_solve]) = (problem.goal.moved(), self.symbols_of(space)?);
+            for given in &mut problem.facts.given {
+                given.conditions.marks |= if own.is_disjoint(&self.symbols_in(from_ref(given))) { 0 } else { mark };
+            }
             scalars.extend(problem.facts.given.iter().filter(|own| own.conditions.marks & mark != 0).cloned());
             scalars.extend(self.ring.conditions_in(&all).map(|own| own.poly.clone().into()));
-            let (moved, [own, may_solve]) = (problem.goal.moved(), self.symbols_of(space)?);
             let held: BTreeSet<_> = self.symbols_in(&scalars).union(&moved).copied().collect();
             let is_on = marks & mark != 0 || !own.is_disjoint(&held);
             if !is_on || space.own.is_some() && if is_name { &own } else { &may_solve }.is_disjoint(&held) {

@@ -35,4 +35,10 @@ impl<'a> World<'a> {
         ensure!(system.keys().all(|key| is_name(key)), invalid, "a key of the system is not a name");
         Ok(Rc::new(Self { statement, theories, variant: name.map(Into::into), system, user, overrides }))
     }
+
+    /// How many of the theories' quantities the variant defines: of those named, or else of all.
+    pub fn overridden(&self, names: &[Expr]) -> i64 {
+        self.overrides.keys().filter(|own| names.is_empty() || names.iter().any(|name| name.mentions(own))).count()
+            as i64
+    }
 }

@@ -96,7 +96,7 @@ impl Arguments {
             }
             _ => {}
         }
-        formula.children().into_iter().for_each(|part| self.collect(part));
+        formula.parts().for_each(|part| self.collect(part));
     }
 }
 
@@ -105,7 +105,7 @@ fn has_power(formula: &Expr) -> bool {
     match formula {
         Expr::Call(name, _) if ["exp", "sinh", "cosh", "coth", "tanh", "sech", "csch"].contains(&&name[..]) => true,
         Expr::Power(_, exponent) if !is_half_integer(exponent) => true,
-        _ => formula.children().into_iter().any(has_power),
+        _ => formula.parts().any(has_power),
     }
 }
 
@@ -235,10 +235,11 @@ fn mirrored_terms(ring: &mut Ring, arguments: &[Scalar]) -> Result<Vec<Scalar>> 
 }
 
 /// The shortest arguments become units as they are written, so `psi - alpha` stays one angle unless both of
-/// its terms occur alone. Each unit is then scaled to the greatest common divisor of its multiples.
+/// its terms occur alone. Constants come first, since the ring writes them in constant units alone. Each unit is
+/// then scaled to the greatest common divisor of its multiples.
 fn basis(ring: &mut Ring, mut arguments: Vec<Scalar>) -> Result<Vec<Scalar>> {
     arguments.extend(mirrored_terms(ring, &arguments)?);
-    arguments.sort_by_key(|x| x.numerator.terms().len());
+    arguments.sort_by_key(|x| (!ring.is_constant(x), x.numerator.terms().len()));
     let (mut units, mut seen) = (Vec::new(), Vec::new());
     for x in &arguments {
         let mut terms = vec![x.clone()];

@@ -47,8 +47,7 @@ fn is_constrained(problem: &Problem) -> bool {
 
 /// The ring bounds the sine of one angle by itself, but has that of a difference expanded.
 fn has_two_angles(formula: &Expr) -> bool {
-    matches!(formula.as_call(), Some(("sin" | "cos", [Expr::Sum(_)])))
-        || formula.children().into_iter().any(has_two_angles)
+    matches!(formula.as_call(), Some(("sin" | "cos", [Expr::Sum(_)]))) || formula.parts().any(has_two_angles)
 }
 
 fn facts_with(session: &mut Session, problem: &Problem, listed: &[Expr]) -> Result<Facts> {

@@ -9,6 +9,10 @@ use crate::bases::{self, Arguments};
 
 /// Claims that need no library are handed out in batches of this many.
 const LONE_CLAIMS: usize = 16;
+/// The claims of one library are shared out too, in up to so many batches of at least so many claims. Each batch works
+/// out again what it needs of the library, so they are few.
+const LIBRARY_BATCHES: usize = 4;
+const LIBRARY_CLAIMS: usize = 100;
 
 /// Claims of one variant, by position, to be worked on in turn.
 pub struct Batch {
@@ -16,6 +20,18 @@ pub struct Batch {
     /// The units of the library, if they use one.
     pub library: Option<Hints>,
     pub claims: Vec<usize>,
+}
+
+impl Batch {
+    fn divided(&self) -> impl Iterator<Item = Self> {
+        let count = 1 << (self.claims.len() / LIBRARY_CLAIMS).clamp(1, LIBRARY_BATCHES).ilog2();
+        let part = |claims: &[usize]| Self {
+            variant: self.variant.clone(),
+            library: self.library.clone(),
+            claims: claims.into(),
+        };
+        self.claims.chunks(self.claims.len().div_ceil(count)).map(part)
+    }
 }
 
 /// The formulas that a claim's verdict depends on.
@@ -29,7 +45,7 @@ pub struct Reach<'w> {
 
 fn names<'e>(formula: &'e Expr, all: &mut BTreeSet<&'e str>) {
     all.extend(formula.as_call().map(|call| call.0));
-    formula.children().into_iter().for_each(|part| names(part, all));
+    formula.parts().for_each(|part| names(part, all));
 }
 
 impl<'w> Reach<'w> {
@@ -102,5 +118,5 @@ pub fn batches(statement: &Statement, deadline: &Deadline) -> Vec<Batch> {
         open.insert(key, place);
         all[place].claims.push(position);
     }
-    all
+    all.iter().flat_map(Batch::divided).collect()
 }

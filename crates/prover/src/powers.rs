@@ -39,18 +39,27 @@ fn factors(formula: &Expr) -> &[Expr] {
 
 /// Only a base with a higher root than the square root is gathered, since that one is known to be positive.
 pub fn merged(formula: Expr) -> Expr {
+    match formula {
+        Expr::Sum(terms) => Expr::Sum(terms.into_iter().map(merged).collect()),
+        Expr::Negate(mut size) => {
+            *size = merged(*size);
+            Expr::Negate(size)
+        }
+        _ => merged_term(formula),
+    }
+}
+
+fn merged_term(formula: Expr) -> Expr {
     let (above, below) = match &formula {
-        Expr::Sum(terms) => return Expr::Sum(terms.iter().cloned().map(merged).collect()),
-        Expr::Negate(size) => return Expr::Negate(merged((**size).clone()).into()),
         Expr::Quotient(top, bottom) => (factors(top), factors(bottom)),
         _ => (factors(&formula), &[][..]),
     };
+    if above.iter().chain(below).all(|factor| as_power(factor).1.1 <= 2) {
+        return formula;
+    }
     let inverse = |(base, (top, bottom)): (_, Exponent)| (base, (-top, bottom));
     let all: Vec<_> = above.iter().map(as_power).chain(below.iter().map(as_power).map(inverse)).collect();
     let rooted = |base: &Expr| all.iter().any(|own| own.0 == base && own.1.1 > 2);
-    if !all.iter().any(|own| rooted(own.0)) {
-        return formula;
-    }
     let mut powers: Vec<(&Expr, Exponent)> = Vec::new();
     for &(base, (top, bottom)) in &all {
         match powers.iter_mut().find(|own| own.0 == base && rooted(base)) {

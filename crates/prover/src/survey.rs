@@ -2,8 +2,10 @@
 //! inverses that it rests on, so only those are evaluated, and the bulk of the arithmetic is done once, by the kernel.
 
 use anholon_logic::prelude::*;
+use anholon_theories::BUILT_IN;
 
 use crate::advisor::factors;
+use crate::plan::Reach;
 
 /// Whether the formula itself may need a factor or a witness.
 fn asks(formula: &Expr) -> bool {
@@ -14,7 +16,7 @@ fn asks(formula: &Expr) -> bool {
         {
             true
         }
-        _ => formula.children().into_iter().any(asks),
+        _ => formula.parts().any(asks),
     }
 }
 
@@ -26,7 +28,7 @@ fn visit<'a>(session: &mut Session<'a>, formula: &Expr, env: &Env, seen: &mut BT
         {
             return visit(session, if holds { yes } else { no }, env, seen);
         }
-        return formula.children().into_iter().try_for_each(|part| visit(session, part, env, seen));
+        return formula.parts().try_for_each(|part| visit(session, part, env, seen));
     };
     if !seen.insert(formula.to_string()) {
         return Ok(());
@@ -37,6 +39,23 @@ fn visit<'a>(session: &mut Session<'a>, formula: &Expr, env: &Env, seen: &mut BT
         visit(session, definition.body, &inner, seen)?;
     }
     Ok(())
+}
+
+/// Whether the claim only adds, multiplies and differentiates the user's own formulas, so that there is nothing to scout.
+pub fn is_polynomial(world: &World, claim: &Claim) -> bool {
+    fn has_name(formula: &Expr, is_sought: &impl Fn(&str) -> bool) -> bool {
+        formula.as_call().is_some_and(|call| is_sought(call.0)) || formula.parts().any(|part| has_name(part, is_sought))
+    }
+    let families = &world.statement.symbols.families;
+    let is_theirs = |name: &str| {
+        BUILT_IN.is_public(name) && !world.user.contains_key(name)
+            || families.iter().any(|family| family.1.iter().any(|own| own == name))
+    };
+    let is_plain = claim.on.is_none() && claim.restrictions.is_empty() && claim.given.is_empty();
+    is_plain && matches!(claim.asserts, Assertion::Equal { .. }) && {
+        let Reach { shared, own, .. } = Reach::of(world, claim);
+        own.into_iter().chain(shared).all(|formula| !asks(formula) && !has_name(formula, &is_theirs))
+    }
 }
 
 /// The formula whose value the claim asks for, if it only joins, indexes and multiplies definitions.

@@ -173,6 +173,12 @@ impl<'a> Worker<'a> {
 
     /// `None` if the claim needs a whole scouting. With no library, what the kernel did in vain leaves no trace.
     fn pose_after_survey(&mut self, claim: &Claim, also: &Arguments) -> Result<Option<(Posed<'a>, Setting)>> {
+        if survey::is_polynomial(&*self.world.clone()?, claim) {
+            let (mut scout, units) = self.scout(claim, also)?;
+            scout.enter()?;
+            let setting = self.setting(scout, units);
+            return Ok(attempt(self.kernel.pose(claim, &setting))?.map(|posed| (posed, setting)));
+        }
         let Some(quantity) = survey::subject(claim).filter(|_| self.batch.library.is_none()) else { return Ok(None) };
         let (mut scout, units) = self.scout(claim, also)?;
         survey::survey(&mut scout, quantity)?;

@@ -199,7 +199,7 @@ pub fn symbols<'a>(declared: &Symbols, formulas: impl IntoIterator<Item = &'a Ex
             Expr::Call(name, _) => _ = is_symbol.insert(name, false),
             _ => {}
         }
-        formula.children().into_iter().for_each(|part| collect(part, is_symbol));
+        formula.parts().for_each(|part| collect(part, is_symbol));
     }
     let mut is_symbol = BTreeMap::new();
     formulas.into_iter().for_each(|formula| collect(formula, &mut is_symbol));

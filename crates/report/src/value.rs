@@ -18,9 +18,8 @@ use super::typeset::Typesetter;
 #[derive(Debug)]
 pub struct Value {
     pub expression: Expr,
-    pub computed: Expr,
-    /// The value is a union of zero sets, not an array.
-    pub is_set: bool,
+    /// The value, if it is a union of zero sets. An array is in the judgement.
+    pub set: Option<Expr>,
     /// The rows of the value are the two sides of equations.
     pub has_sides: bool,
     pub judgement: Theorem,
@@ -56,39 +55,38 @@ struct Component {
 }
 
 impl Value {
-    /// The non-zero components, if the value is an array.
-    fn components(&self) -> Option<Vec<Component>> {
+    pub fn computed(&self) -> &Expr {
+        self.set.as_ref().or(self.judgement.computed.as_ref()).unwrap_or(&self.expression)
+    }
+
+    /// The indices and the values of the non-zero components, if the value is an array.
+    fn components(&self) -> Option<Vec<(Vec<i64>, &Expr)>> {
         let all = &self.judgement.components;
         let zero = Expr::integer(0);
         let non_zero = all.iter().filter_map(|component| {
             let computed = component.computed.as_ref().filter(|value| **value != zero)?;
-            let index = component.index.iter().map(|index| index + self.audit.first_index() - 1).collect();
-            Some(Component { index, computed: computed.clone() })
+            Some((component.index.iter().map(|index| index + self.audit.first_index() - 1).collect(), computed))
         });
         all.iter().any(|component| !component.index.is_empty()).then(|| non_zero.collect())
     }
 
     /// Left and right sides. A zero array is the one equation `array = 0`.
-    pub(crate) fn equations(&self) -> Vec<(Expr, Expr)> {
+    pub(crate) fn equations(&self) -> Vec<(Expr, &Expr)> {
         let shown = match self.shorter.as_ref().map(|theorem| &theorem.claim.asserts) {
             Some(Assertion::Equal { printed, .. }) => printed,
-            _ => &self.computed,
+            _ => self.computed(),
         };
         if self.has_sides {
-            return entries(shown).chunks_exact(2).map(|sides| (sides[0].clone(), sides[1].clone())).collect();
+            return entries(shown).chunks_exact(2).map(|sides| (sides[0].clone(), sides[1])).collect();
         }
-        let expression = self.audit.as_written(&self.expression);
+        let (expression, zero) = (self.audit.as_written(&self.expression), Expr::integer(0));
         match self.components() {
-            None => vec![(expression, shown.clone())],
-            Some(components) if components.is_empty() => vec![(expression, Expr::integer(0))],
+            None => vec![(expression, shown)],
+            Some(components) if components.is_empty() => vec![(expression, entries(self.computed())[0])],
             Some(components) => {
-                let all = entries(&self.computed).into_iter().zip(entries(shown));
-                let values = all.filter(|own| *own.0 != Expr::integer(0)).map(|own| own.1);
-                components
-                    .iter()
-                    .zip(values)
-                    .map(|(part, value)| (indexed(&expression, &part.index), value.clone()))
-                    .collect()
+                let all = entries(self.computed()).into_iter().zip(entries(shown));
+                let values = all.filter(|own| *own.0 != zero).map(|own| own.1);
+                components.iter().map(|part| indexed(&expression, &part.0)).zip(values).collect()
             }
         }
     }
@@ -96,7 +94,9 @@ impl Value {
     /// What the values rest on, a line each.
     pub(crate) fn remarks(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        lines.extend(self.is_set.then(|| "a union of pieces; on each, all the formulas of one list vanish".into()));
+        lines.extend(
+            self.set.is_some().then(|| "a union of pieces; on each, all the formulas of one list vanish".into()),
+        );
         lines.extend(self.judgement.spaces.iter().map(|space| format!("on the {}", space.replace('_', " "))));
         let mut coordinates = BTreeMap::new();
         self.equations().iter().for_each(|(name, _)| self.audit.coordinates_in(name, &mut coordinates));
@@ -135,7 +135,7 @@ impl Value {
 
     pub fn latex(&self) -> String {
         let typesetter = Typesetter::new(&self.audit);
-        let row = |(name, value): &(Expr, Expr)| format!("{} &= {}", typesetter.latex(name), typesetter.latex(value));
+        let row = |(name, value): &(Expr, &Expr)| format!("{} &= {}", typesetter.latex(name), typesetter.latex(value));
         let mut text =
             format!("\\begin{{align*}}\n{}\n\\end{{align*}}\n", joined(self.equations().iter().map(row), " \\\\\n"));
         text.extend(self.remarks().iter().chain(&self.frame()).map(|line| format!("% {line}\n")));
@@ -146,8 +146,8 @@ impl Value {
         let Judgement { conditions, lemmas, .. } = &*self.judgement;
         let symbols = &self.certificate.statement.symbols;
         let portable = Portable::new(symbols);
-        let (computed, conditions) = (portable.formula(&self.computed), portable.all(conditions));
-        let component = |own: Component| Component { computed: portable.formula(&own.computed), ..own };
+        let (computed, conditions) = (portable.formula(self.computed()), portable.all(conditions));
+        let component = |(index, computed)| Component { index, computed: portable.formula(computed) };
         json::pretty(&Document {
             format: json::FORMAT,
             expression: portable.formula(&self.audit.as_written(&self.expression)),

@@ -27,16 +27,6 @@ impl Substitution {
 }
 
 impl Ring {
-    pub fn jet(&mut self, function: &str, orders: Vec<usize>, arguments: &[Scalar]) -> Result<Scalar> {
-        within(orders.iter().sum(), DERIVATIVE_ORDER, "for the order of a derivative")?;
-        let jet = Generator::Jet {
-            function: function.into(),
-            orders,
-            arguments: arguments.iter().map(Scalar::bare).collect(),
-        };
-        Ok(Scalar::from(self.intern(jet)?).under(&Conditions::of(arguments)))
-    }
-
     /// The partial derivative. A weak inequality in the symbol becomes strict, so that the scalar has its
     /// value on both sides of the point.
     pub fn derivative(&mut self, x: &Scalar, symbol: Gen) -> Result<Scalar> {
@@ -46,11 +36,9 @@ impl Ring {
             conditions.add(&self.require_scalar(&weak.poly.into(), weak.signs.and(Signs::NON_ZERO))?);
         }
         // A strict inequality is open only away from the jumps in it.
-        let held = self.conditions_in(&x.conditions).filter(|_| self.has_jumps).flat_map(|own| own.poly.generators());
-        for g in held.collect::<Vec<_>>() {
-            if self.generator_facts[usize::from(g.0)].jumps && self.unknowns_in(g).contains(&symbol) {
-                conditions.add(&self.generator_derivative(g, symbol)?.conditions);
-            }
+        let held = self.conditions_in(&x.conditions).filter(|_| self.has_jumps).map(|own| own.poly.clone());
+        for poly in held.collect::<Vec<_>>() {
+            conditions.add(&self.continuity(&poly, &[symbol])?);
         }
         let mut terms = Vec::new();
         self.chain_rule(&x.numerator, x, symbol, &mut terms)?;
@@ -68,11 +56,11 @@ impl Ring {
 
     /// Appends the terms of the derivative of a polynomial, over the denominator of `below`.
     fn chain_rule(&mut self, poly: &Poly, below: &Scalar, symbol: Gen, terms: &mut Vec<Scalar>) -> Result<()> {
-        for g in poly.generators() {
-            if self.unknowns_in(g).contains(&symbol) {
-                let rate = self.generator_derivative(g, symbol)?;
-                terms.push(self.uncancelled(&Scalar { numerator: poly.partial(g), ..below.clone() }, &rate)?);
-            }
+        let mut moving = poly.generators();
+        moving.retain(|&g| self.unknowns_in(g).binary_search(&symbol).is_ok());
+        for (&g, numerator) in moving.iter().zip(poly.partials(&moving)) {
+            let rate = self.generator_derivative(g, symbol)?;
+            terms.push(self.uncancelled(&Scalar { numerator, ..below.clone() }, &rate)?);
         }
         Ok(())
     }
@@ -99,11 +87,14 @@ impl Ring {
             }
             Generator::Angle(y, x) => self.angle_rates(&y, &x)?.into_iter().zip([y, x]).collect(),
             Generator::Jet { function, orders, arguments } => {
-                let moving: Vec<_> =
-                    (0..arguments.len()).filter(|&k| self.unknowns(&arguments[k]).contains(&symbol)).collect();
+                let moves = |u: &Scalar| match u.as_generator() {
+                    Some(own) => self.unknowns_in(own).contains(&symbol),
+                    None => self.unknowns(u).contains(&symbol),
+                };
+                let moving: Vec<_> = (0..arguments.len()).filter(|&k| moves(&arguments[k])).collect();
                 let raised =
                     |slot| orders.iter().enumerate().map(|(k, order)| order + usize::from(k == slot)).collect();
-                let slot = |k: usize| Ok((self.jet(&function, raised(k), &arguments)?, arguments[k].clone()));
+                let slot = |k: usize| Ok((self.jet_at(&function, raised(k), arguments.clone())?, arguments[k].clone()));
                 moving.into_iter().map(slot).collect::<Result<_>>()?
             }
         };
@@ -111,6 +102,19 @@ impl Ring {
         let terms = terms.collect::<Result<Vec<_>>>()?;
         let rate = self.sum(&terms)?;
         Ok(self.derivatives.entry((g, symbol)).or_insert(rate).clone())
+    }
+
+    /// Conditions under which the polynomial does not jump as these symbols vary.
+    pub fn continuity(&mut self, poly: &Poly, symbols: &[Gen]) -> Result<Conditions> {
+        let mut all = Conditions::default();
+        for g in poly.generators() {
+            for symbol in symbols {
+                if self.jumps(g) && self.unknowns_in(g).contains(symbol) {
+                    all.add(&self.generator_derivative(g, *symbol)?.conditions);
+                }
+            }
+        }
+        Ok(all)
     }
 
     /// The conditions under which the scalar is smooth in these symbols.

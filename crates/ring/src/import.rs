@@ -6,23 +6,33 @@ use crate::prelude::*;
 #[derive(Default)]
 pub struct Import {
     generators: FxHashMap<Gen, Scalar>,
+    /// Those whose image is a generator with a relation of the same degree.
+    renamed: FxHashMap<Gen, Gen>,
+    digests: FxHashMap<Gen, u128>,
+    arguments: FxHashMap<JetArguments, (JetArguments, Conditions)>,
     conditions: FxHashMap<Conditions, Conditions>,
 }
 
 const PRIME: u128 = (1 << 61) - 1;
 
+/// Modulo the prime, by 2⁶¹ ≡ 1.
+fn reduced(number: u128) -> u128 {
+    let fold = |x: u128| (x & PRIME) + (x >> 61);
+    u128::from(fold(fold(number)) as u64 % PRIME as u64)
+}
+
 fn mixed(parts: impl IntoIterator<Item = u128>) -> u128 {
-    parts.into_iter().fold(1, |all, part| (all * all % PRIME * 0x2545_f491 + all + part) % PRIME)
+    parts.into_iter().fold(1, |all, part| reduced(reduced(all * all) * 0x2545_f491 + all + part))
 }
 
 fn raised(base: u128, exponent: u128) -> u128 {
     let bits = (0..u128::BITS - exponent.leading_zeros()).rev();
-    bits.fold(1, |power, bit| power * power % PRIME * if exponent >> bit & 1 == 1 { base } else { 1 } % PRIME)
+    bits.fold(1, |power, bit| reduced(reduced(power * power) * if exponent >> bit & 1 == 1 { base } else { 1 }))
 }
 
 fn residue(number: &Int) -> u128 {
     let small = number.word().or_else(|| (number.big() % PRIME).try_into().ok());
-    i128::from(small.unwrap_or(0)).rem_euclid(PRIME as i128) as u128
+    small.unwrap_or(0).rem_euclid(PRIME as i64) as u128
 }
 
 impl Ring {
@@ -54,34 +64,29 @@ impl Ring {
 
     /// The image, and whether only the numbers of the generators have changed.
     fn import_poly(&mut self, poly: &Poly, from: &Self, seen: &mut Import) -> Result<(Scalar, bool)> {
-        let (mut generators, mut renamed) = (poly.generators(), FxHashMap::default());
+        let generators = poly.generators();
+        let mut new: Vec<_> = generators.iter().copied().filter(|g| !seen.generators.contains_key(g)).collect();
         // Their order here must not be the one in which the other ring happened to meet them.
-        let symbols = |g: &Gen| {
-            from.unknowns_in(*g)
-                .iter()
-                .copied()
-                .filter(|own| matches!(from.generator(*own), Generator::Symbol(_)))
-                .collect::<Vec<_>>()
-        };
-        generators.sort_by_cached_key(|g| {
-            (!seen.generators.contains_key(g)).then(|| (symbols(g).len(), symbols(g), from.generator_digest(*g)))
+        new.sort_by_cached_key(|&g| {
+            let mut symbols = from.unknowns_in(g).to_vec();
+            symbols.retain(|&own| matches!(from.generator(own), Generator::Symbol(_)));
+            (symbols.len(), symbols, from.generator_digest(g, &mut seen.digests))
         });
-        for &g in &generators {
-            if !seen.generators.contains_key(&g) {
-                let image = self.import_generator(from.generator(g), from, seen)?;
-                seen.generators.insert(g, image);
-            }
-            let image = &seen.generators[&g];
+        for g in new {
+            let image = self.import_generator(from.generator(g), from, seen)?;
             let is_like = |own: &Gen| {
                 image.conditions.is_empty() && self.relation(*own).map(|own| own.0) == from.relation(g).map(|own| own.0)
             };
-            renamed.extend(image.as_generator().filter(is_like).map(|own| (own, g)));
+            seen.renamed.extend(image.as_generator().filter(is_like).map(|own| (g, own)));
+            seen.generators.insert(g, image);
         }
         self.meter.spend(poly.terms().len())?;
-        if renamed.len() == generators.len() {
-            let numbers: FxHashMap<_, _> = renamed.into_iter().map(|(new, old)| (old, new)).collect();
+        if distinct(generators.iter().filter_map(|g| seen.renamed.get(g).copied())).len() == generators.len() {
+            if generators.iter().all(|g| seen.renamed[g] == *g) {
+                return Ok((poly.clone().into(), true));
+            }
             let term = |(monomial, coefficient): &Term| {
-                let mut powers: SmallVec<[_; 8]> = monomial.powers().map(|(g, e)| (numbers[&g], e)).collect();
+                let mut powers: SmallVec<[_; 8]> = monomial.powers().map(|(g, e)| (seen.renamed[&g], e)).collect();
                 powers.sort_unstable_by(|a, b| b.cmp(a));
                 (Monomial::new(powers), coefficient.clone())
             };
@@ -98,11 +103,18 @@ impl Ring {
 
     /// One that comes out as the same function of the same arguments is defined wherever it was.
     fn import_generator(&mut self, generator: &Generator, from: &Self, seen: &mut Import) -> Result<Scalar> {
+        if let Generator::Jet { function, orders, arguments } = generator {
+            if !seen.arguments.contains_key(arguments) {
+                let images = arguments.iter().map(|u| self.import(u, from, seen)).collect::<Result<Vec<_>>>()?;
+                seen.arguments.insert(arguments.clone(), (JetArguments::new(self, &images), Conditions::of(&images)));
+            }
+            let (arguments, conditions) = &seen.arguments[arguments];
+            return Ok(self.jet_at(function, orders.clone(), arguments.clone())?.under(conditions));
+        }
         let (name, arguments) = generator.as_call();
         let arguments = arguments.iter().map(|u| self.import(u, from, seen)).collect::<Result<Vec<_>>>()?;
         let image = match generator {
             Generator::Symbol(_) => self.intern(generator.clone())?.into(),
-            Generator::Jet { orders, .. } => self.jet(name, orders.clone(), &arguments)?,
             _ => self.reapply(generator, &arguments)?,
         };
         let is_same = image.as_generator().is_some_and(|own| self.generator(own).as_call() == (name, arguments));
@@ -121,27 +133,34 @@ impl Ring {
     fn scalar_digest(&self, x: &Scalar, known: &mut FxHashMap<Gen, u128>) -> u128 {
         let mut value = |poly: &Poly| {
             poly.terms().iter().fold(0, |sum, (monomial, coefficient)| {
-                let powers = monomial
-                    .powers()
-                    .map(|(g, e)| raised(*known.entry(g).or_insert_with(|| self.generator_digest(g)), e.into()));
-                (sum + powers.fold(residue(coefficient), |product, power| product * power % PRIME)) % PRIME
+                let powers = monomial.powers().map(|(g, e)| raised(self.generator_digest(g, known), e.into()));
+                reduced(sum + powers.fold(residue(coefficient), |product, power| reduced(product * power)))
             })
         };
         let top = value(&x.numerator);
         let below = x
             .denominator
             .iter()
-            .fold(residue(&x.scale), |all, own| all * raised(value(self.factor(own.0)), own.1.into()) % PRIME);
-        if below == 1 { top } else { top * raised(below, PRIME - 2) % PRIME }
+            .fold(residue(&x.scale), |all, own| reduced(all * raised(value(self.factor(own.0)), own.1.into())));
+        if below == 1 { top } else { reduced(top * raised(below, PRIME - 2)) }
     }
 
     /// The arguments are squared, since rings differ in the sign with which they keep a polynomial.
-    fn generator_digest(&self, generator: Gen) -> u128 {
-        let (name, arguments) = self.generator(generator).as_call();
-        let orders = if let Generator::Jet { orders, .. } = self.generator(generator) { &orders[..] } else { &[] };
-        let squares = arguments.iter().map(|u| raised(self.scalar_digest(u, &mut FxHashMap::default()), 2));
-        mixed(
-            name.bytes().map(u128::from).chain(orders.iter().map(|&order| order as u128)).chain(squares).chain([0, 0]),
-        )
+    fn generator_digest(&self, generator: Gen, known: &mut FxHashMap<Gen, u128>) -> u128 {
+        if let Some(&digest) = known.get(&generator) {
+            return digest;
+        }
+        let call;
+        let (name, orders, arguments): (&str, &[usize], &[Scalar]) = match self.generator(generator) {
+            Generator::Jet { function, orders, arguments } => (function, orders, arguments),
+            other => {
+                call = other.as_call();
+                (call.0, &[], &call.1)
+            }
+        };
+        let squares = arguments.iter().map(|u| raised(self.scalar_digest(u, known), 2));
+        let parts = name.bytes().map(u128::from).chain(orders.iter().map(|&order| order as u128));
+        let digest = mixed(parts.chain(squares).chain([0, 0]));
+        *known.entry(generator).or_insert(digest)
     }
 }

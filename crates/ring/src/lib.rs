@@ -13,6 +13,7 @@ mod factors;
 mod import;
 pub mod integer;
 pub mod interval;
+mod jets;
 mod monomial;
 mod packed;
 pub mod poly;
@@ -26,6 +27,7 @@ pub use self::compare::SQUARED_TERMS;
 pub use self::elementary::FUNCTIONS;
 pub use self::factors::{FactorId, Factored};
 pub use self::import::Import;
+pub use self::jets::JetArguments;
 pub use self::scalar::Scalar;
 pub use self::sign::{Condition, Conditions, Marks, NARROWED, Signs};
 use crate::prelude::*;
@@ -57,7 +59,7 @@ pub enum Generator {
     Abs(Poly),
     Sign(Poly),
     Angle(Scalar, Scalar),
-    Jet { function: String, orders: Vec<usize>, arguments: Vec<Scalar> },
+    Jet { function: String, orders: Vec<usize>, arguments: JetArguments },
 }
 
 impl Generator {
@@ -77,7 +79,7 @@ impl Generator {
             Self::Abs(p) => ("abs", vec![p.clone().into()]),
             Self::Sign(p) => ("sign", vec![p.clone().into()]),
             Self::Angle(y, x) => ("atan2", vec![y.clone(), x.clone()]),
-            Self::Jet { function, arguments, .. } => (function, arguments.clone()),
+            Self::Jet { function, arguments, .. } => (function, arguments.to_vec()),
         }
     }
 }
@@ -86,6 +88,11 @@ impl Generator {
 struct GeneratorFacts {
     /// A power of the generator, and its value in earlier generators.
     relation: Option<(u32, Poly)>,
+    contents: Contents,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Contents {
     /// The symbols and jets in it, ascending.
     unknowns: Vec<Gen>,
     /// Whether it has a sign or an angle in it, and so is not continuous wherever it is defined.
@@ -112,12 +119,17 @@ pub struct Ring {
     pub exponents: Vec<Scalar>,
     /// The only symbols that a unit may bring into an argument that does not hold them. Theories ask what a value holds.
     pub configuration: Vec<Gen>,
+    /// Those of them that it may bring into a constant.
+    pub parameters: Vec<Gen>,
     /// The usual arguments of each arbitrary function.
     pub functions: FxHashMap<String, Vec<Gen>>,
     /// Signs that polynomials have at the points under discussion.
     pub known: Vec<Condition>,
     pub has_radicals: bool,
     has_jumps: bool,
+    has_relations: bool,
+    /// The signs of polynomials term by term, and what was known when they were found.
+    bounds: (FxHashMap<Poly, Signs>, Vec<Condition>),
     generators: Register<Generator>,
     generator_facts: Vec<GeneratorFacts>,
     derivatives: FxHashMap<(Gen, Gen), Scalar>,
@@ -169,43 +181,54 @@ impl Ring {
         };
         self.has_radicals |= matches!(&generator, Generator::Root(p) | Generator::Abs(p) | Generator::Sign(p) if p.as_constant().is_none());
         within(self.generators.len(), GENERATORS, "generators")?;
-        let own = Gen(self.generators.insert_full(generator.clone()).0 as u16);
-        let mut unknowns: Vec<_> = generator.as_call().1.iter().flat_map(|u| self.unknowns(u)).collect();
-        unknowns.extend(matches!(generator, Generator::Symbol(_) | Generator::Jet { .. }).then_some(own));
-        ascending(&mut unknowns);
-        let jumps = matches!(generator, Generator::Sign(_) | Generator::Angle(..))
-            || generator.as_call().1.iter().any(|u| {
-                let polys = u.denominator.iter().map(|power| self.factor(power.0)).chain([&u.numerator]);
-                polys.flat_map(Poly::generators).any(|g| self.generator_facts[usize::from(g.0)].jumps)
-            });
-        self.generator_facts.push(GeneratorFacts { relation, unknowns, jumps });
-        self.has_jumps |= jumps;
+        let own = Gen(self.generators.len() as u16);
+        let mut contents = match &generator {
+            Generator::Jet { arguments, .. } => arguments.contents(),
+            _ => self.contents(&generator.as_call().1),
+        };
+        contents.unknowns.extend(matches!(generator, Generator::Symbol(_) | Generator::Jet { .. }).then_some(own));
+        contents.jumps |= matches!(generator, Generator::Sign(_) | Generator::Angle(..));
+        self.has_jumps |= contents.jumps;
+        self.has_relations |= relation.is_some();
+        self.generator_facts.push(GeneratorFacts { relation, contents });
+        self.generators.insert(generator);
         Ok(own)
+    }
+
+    fn contents(&self, arguments: &[Scalar]) -> Contents {
+        let polys = arguments.iter().flat_map(|u| self.polys(u));
+        let all = distinct(polys.flat_map(Poly::occurrences));
+        let unknowns = distinct(all.iter().flat_map(|&g| self.unknowns_in(g)).copied());
+        Contents { unknowns, jumps: all.iter().any(|&g| self.jumps(g)) }
+    }
+
+    fn jumps(&self, generator: Gen) -> bool {
+        self.generator_facts[usize::from(generator.0)].contents.jumps
+    }
+
+    /// The numerator, the factors of the denominator, and the polynomials of the conditions.
+    fn polys<'r>(&'r self, x: &'r Scalar) -> impl Iterator<Item = &'r Poly> {
+        let factors = x.denominator.iter().map(|&(factor, _)| self.factor(factor));
+        factors.chain(self.conditions_in(&x.conditions).map(|condition| &condition.poly)).chain([&x.numerator])
     }
 
     /// The symbols and jets inside a generator.
     pub fn unknowns_in(&self, generator: Gen) -> &[Gen] {
-        &self.generator_facts[usize::from(generator.0)].unknowns
+        &self.generator_facts[usize::from(generator.0)].contents.unknowns
     }
 
     pub fn unknowns_of(&self, poly: &Poly) -> Vec<Gen> {
-        let mut all = poly.generators().into_iter().flat_map(|g| self.unknowns_in(g)).copied().collect();
-        ascending(&mut all);
-        all
+        distinct(poly.generators().into_iter().flat_map(|g| self.unknowns_in(g)).copied())
     }
 
     /// The symbols and jets in a scalar or its conditions.
     pub fn unknowns(&self, scalar: &Scalar) -> Vec<Gen> {
-        let factors = scalar.denominator.iter().map(|&(factor, _)| self.factor(factor));
-        let conditions = self.conditions_in(&scalar.conditions).map(|condition| &condition.poly);
-        let polys = factors.chain(conditions).chain([&scalar.numerator]);
-        let mut all = polys.flat_map(|poly| self.unknowns_of(poly)).collect();
-        ascending(&mut all);
-        all
+        let all = distinct(self.polys(scalar).flat_map(Poly::occurrences));
+        distinct(all.into_iter().flat_map(|g| self.unknowns_in(g)).copied())
     }
 
     pub fn multiply(&mut self, a: &Poly, b: &Poly) -> Result<Poly> {
-        let unchanged = [(a, b), (b, a)].into_iter().find(|pair| pair.0.as_constant() == Some(Int::ONE));
+        let unchanged = [(a, b), (b, a)].into_iter().find(|pair| pair.0.is_one());
         unchanged.map_or_else(|| self.dot(&[(a.clone(), b.clone())]), |pair| Ok(pair.1.clone()))
     }
 
@@ -214,7 +237,8 @@ impl Ring {
     pub fn dot(&mut self, pairs: &[(Poly, Poly)]) -> Result<Poly> {
         let mut total = Poly::dot(pairs, &mut self.meter)?;
         loop {
-            let powers = total.terms().iter().flat_map(|term| term.0.powers());
+            let terms = if self.has_relations { total.terms() } else { &[] };
+            let powers = terms.iter().flat_map(|term| term.0.powers());
             let high = powers.filter(|&(g, e)| e > 1 && self.relation(g).is_some_and(|own| e >= own.0)).max();
             let Some((g, (n, value))) = high.and_then(|(g, _)| Some((g, self.relation(g)?.clone()))) else {
                 return Ok(total);

@@ -6,6 +6,26 @@ use crate::prelude::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Gen(pub u16);
 
+/// The generators in ascending order, each once.
+#[inline]
+pub fn distinct(all: impl Iterator<Item = Gen>) -> Vec<Gen> {
+    let (mut present, mut ordered) = (SmallVec::<[u64; 4]>::from_buf([0; 4]), Vec::new());
+    all.for_each(|g| {
+        let place = usize::from(g.0 / 64);
+        if place >= present.len() {
+            present.resize(place + 1, 0);
+        }
+        present[place] |= 1 << (g.0 % 64);
+    });
+    for (place, mut word) in present.into_iter().enumerate() {
+        while word != 0 {
+            ordered.push(Gen(place as u16 * 64 + word.trailing_zeros() as u16));
+            word &= word - 1;
+        }
+    }
+    ordered
+}
+
 /// A word `generator << 16 | exponent` for each generator present, the latest generator first, so that
 /// comparing the lists is the lexicographic order. No exponent is above `EXPONENT`, so sums do not carry.
 #[derive(Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,6 +65,7 @@ impl Monomial {
         self.0.iter().map(|word| (Gen((word >> 16) as u16), word & LOW))
     }
 
+    #[inline]
     pub fn is_one(&self) -> bool {
         self.0.is_empty()
     }
@@ -59,6 +80,7 @@ impl Monomial {
         Self::new(self.powers().map(|(g, e)| (g, if g == generator { e - by } else { e })))
     }
 
+    #[inline]
     pub(super) fn times(&self, other: &Self) -> Self {
         let (mut a, mut b) = (&self.0[..], &other.0[..]);
         Self::of_words(std::iter::from_fn(|| {

@@ -9,8 +9,8 @@ const GENERATORS: usize = 256;
 /// The top bit of a field is its guard. It is 0 in the polynomials packed, so a sum of two exponents does not carry.
 pub struct Packing {
     shifts: [u8; GENERATORS],
-    /// The generator, the place and the mask of each field, the highest first.
-    fields: SmallVec<[(Gen, u8, u32); 32]>,
+    /// The generator to whose field each bit belongs.
+    owners: [u8; 128],
     guards: u128,
 }
 
@@ -24,12 +24,12 @@ impl Packing {
                 *exponents.get_mut(usize::from(g.0))? |= e;
             }
         }
-        let (mut packing, mut free) = (Self { shifts: [0; GENERATORS], fields: SmallVec::new(), guards: 0 }, 128_u32);
+        let (mut packing, mut free) = (Self { shifts: [0; GENERATORS], owners: [0; 128], guards: 0 }, 128_u32);
         for g in (0..count).rev().filter(|&g| exponents[g] > 0) {
             let width = exponents[g].ilog2() + 2;
             free = free.checked_sub(width)?;
             packing.shifts[g] = free as u8;
-            packing.fields.push((Gen(g as u16), free as u8, (1 << width) - 1));
+            packing.owners[free as usize..(free + width) as usize].fill(g as u8);
             packing.guards |= 1 << (free + width - 1);
         }
         Some(packing)
@@ -41,8 +41,14 @@ impl Packing {
     }
 
     #[inline]
-    pub fn unpack(&self, word: u128) -> Monomial {
-        Monomial::new(self.fields.iter().map(|&(g, shift, mask)| (g, (word >> shift) as u32 & mask)))
+    pub fn unpack(&self, mut word: u128) -> Monomial {
+        Monomial::new(std::iter::from_fn(|| {
+            let g = self.owners[word.checked_ilog2()? as usize];
+            let shift = self.shifts[usize::from(g)];
+            let exponent = word >> shift;
+            word ^= exponent << shift;
+            Some((Gen(g.into()), exponent as u32))
+        }))
     }
 
     /// A field that is too small borrows from its guard. A dividend with a guard set has an exponent larger than any

@@ -1,8 +1,6 @@
 //! Sparse polynomials over the integers, in generators that are here subject to no relation.
 
-use std::cmp::Ordering;
-
-pub use crate::monomial::{Gen, Monomial};
+pub use crate::monomial::{Gen, Monomial, distinct};
 use crate::packed::Packing;
 use crate::prelude::*;
 
@@ -16,13 +14,19 @@ pub type Term = (Monomial, Int);
 fn merge(a: Vec<Term>, b: Vec<Term>) -> Vec<Term> {
     let (mut sum, mut a, mut b) = (Vec::with_capacity(a.len() + b.len()), a.into_iter(), b.into_iter());
     while let ([x, ..], [y, ..]) = (a.as_slice(), b.as_slice()) {
-        sum.extend(match x.0.cmp(&y.0) {
-            Ordering::Greater => a.next(),
-            Ordering::Less => b.next(),
-            Ordering::Equal => a.next().zip(b.next()).map(|(x, y)| (x.0, x.1.plus(&y.1))).filter(|t| t.1 != Int::ZERO),
-        });
+        let order = x.0.cmp(&y.0);
+        let Some(mut term) = (if order.is_lt() { &mut b } else { &mut a }).next() else { break };
+        if order.is_eq()
+            && let Some(other) = b.next()
+        {
+            term.1 = term.1.plus(&other.1);
+        }
+        if term.1 != Int::ZERO {
+            sum.push(term);
+        }
     }
-    sum.extend(a.chain(b));
+    sum.extend(a);
+    sum.extend(b);
     sum
 }
 
@@ -30,6 +34,7 @@ fn merge(a: Vec<Term>, b: Vec<Term>) -> Vec<Term> {
 fn add_rows(rows: &[(&Term, &Poly)], meter: &mut Meter) -> Result<Vec<Term>> {
     let sum = match rows {
         [] => Vec::new(),
+        [((m, Int::Word(1)), poly)] if m.is_one() => poly.terms().to_vec(),
         [((m, c), poly)] => poly.terms().iter().map(|(n, d)| (n.times(m), c.times(d))).collect(),
         _ => merge(add_rows(&rows[..rows.len() / 2], meter)?, add_rows(&rows[rows.len() / 2..], meter)?),
     };
@@ -64,6 +69,7 @@ impl Poly {
         Self::sorted(terms)
     }
 
+    #[inline]
     pub fn constant(value: Int) -> Self {
         match value {
             Int::Word(0) => Self(None),
@@ -81,6 +87,12 @@ impl Poly {
         self.0.as_ref().map_or(&[], |terms| terms)
     }
 
+    #[inline]
+    pub fn is_one(&self) -> bool {
+        matches!(self.terms(), [(monomial, Int::Word(1))] if monomial.is_one())
+    }
+
+    #[inline]
     pub fn is_zero(&self) -> bool {
         self.0.is_none()
     }
@@ -124,11 +136,13 @@ impl Poly {
 
     /// In ascending order.
     pub fn generators(&self) -> Vec<Gen> {
-        let mut all = Vec::new();
-        for (generator, _) in self.terms().iter().flat_map(|term| term.0.powers()) {
-            all.binary_search(&generator).err().into_iter().for_each(|place| all.insert(place, generator));
-        }
-        all
+        distinct(self.occurrences())
+    }
+
+    /// The generators of each term in turn.
+    #[inline]
+    pub(super) fn occurrences(&self) -> impl Iterator<Item = Gen> {
+        self.terms().iter().flat_map(|term| term.0.powers().map(|power| power.0))
     }
 
     /// The greatest common divisor of the coefficients, with the sign of the first; 1 for the zero polynomial.
@@ -161,8 +175,18 @@ impl Poly {
     }
 
     pub fn partial(&self, generator: Gen) -> Self {
-        let terms = self.terms().iter().map(|(m, c)| (m, c, m.degree(generator))).filter(|term| term.2 > 0);
-        Self::sorted(terms.map(|(m, c, e)| (m.lowered(generator, 1), c.times(&Int::Word(e.into())))).collect())
+        self.partials(&[generator]).next().unwrap_or_default()
+    }
+
+    /// The derivative in each of some ascending generators, from one pass over the terms.
+    pub fn partials(&self, generators: &[Gen]) -> impl Iterator<Item = Self> + use<> {
+        let mut all = vec![Vec::new(); generators.len()];
+        for (m, c) in self.terms().iter().take_while(|_| !generators.is_empty()) {
+            for (place, g, e) in m.powers().filter_map(|(g, e)| Some((generators.binary_search(&g).ok()?, g, e))) {
+                all[place].push((m.lowered(g, 1), c.times(&Int::Word(e.into()))));
+            }
+        }
+        all.into_iter().map(Self::sorted)
     }
 
     /// The largest exponent, and the bits of the largest coefficient.

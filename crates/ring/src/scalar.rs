@@ -14,6 +14,7 @@ pub struct Scalar {
 }
 
 impl From<Poly> for Scalar {
+    #[inline]
     fn from(numerator: Poly) -> Self {
         Self { numerator, scale: Int::ONE, denominator: SmallVec::new(), conditions: Conditions::default() }
     }
@@ -26,6 +27,7 @@ impl From<Gen> for Scalar {
 }
 
 impl From<i64> for Scalar {
+    #[inline]
     fn from(value: i64) -> Self {
         Poly::constant(Int::Word(value)).into()
     }
@@ -36,15 +38,18 @@ impl Scalar {
         Self { denominator: smallvec![(factor, 1)], ..top.into() }
     }
 
+    #[inline]
     pub fn is_zero(&self) -> bool {
         self.numerator.is_zero()
     }
 
     /// The numerator and the denominator of a rational constant.
+    #[inline]
     pub fn as_ratio(&self) -> Option<(Int, Int)> {
         self.numerator.as_constant().filter(|_| self.denominator.is_empty()).map(|top| (top, self.scale.clone()))
     }
 
+    #[inline]
     pub fn as_integer(&self) -> Option<i64> {
         self.as_ratio().filter(|ratio| ratio.1 == Int::ONE).and_then(|ratio| ratio.0.word())
     }
@@ -57,6 +62,7 @@ impl Scalar {
         Self { numerator: self.numerator.negated(), ..self.clone() }
     }
 
+    #[inline]
     pub fn under(mut self, conditions: &Conditions) -> Self {
         self.conditions.add(conditions);
         self
@@ -158,13 +164,21 @@ impl Ring {
             total.denominator = combined(&total.denominator, &term.denominator, u32::max);
             self.meter.spend(total.denominator.len())?;
         }
+        // Terms with the same denominator lack the same.
+        let mut lacking = SmallVec::<[(&Scalar, Poly); 8]>::new();
         for term in terms {
+            let is_like = |own: &&(&Scalar, _)| own.0.scale == term.scale && own.0.denominator == term.denominator;
+            if let Some((_, missing)) = lacking.iter().find(is_like) {
+                pairs.push((term.numerator.clone(), missing.clone()));
+                continue;
+            }
             let mut missing = Poly::constant(total.scale.over(&term.scale));
             for &(factor, exponent) in &total.denominator {
                 for _ in term.denominator.iter().find(|own| own.0 == factor).map_or(0, |own| own.1)..exponent {
                     missing = self.multiply(&missing, &self.factor(factor).clone())?;
                 }
             }
+            lacking.extend((lacking.len() < lacking.inline_size()).then(|| (term, missing.clone())));
             pairs.push((term.numerator.clone(), missing));
         }
         Ok((total, pairs))

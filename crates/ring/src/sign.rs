@@ -108,7 +108,7 @@ impl Conditions {
     }
 
     #[inline]
-    pub(crate) fn has_all(&self, other: &Self) -> bool {
+    pub fn has_all(&self, other: &Self) -> bool {
         let mut own = self.numbers().iter();
         std::ptr::eq(self.numbers(), other.numbers()) || other.numbers().iter().all(|number| own.any(|n| n == number))
     }
@@ -287,13 +287,23 @@ impl Ring {
             return self.constant_sign(poly);
         }
         self.meter.spend(poly.terms().len().saturating_mul(1 + self.known.len()))?;
-        let (primitive, mut signs) = (poly.primitive(), Signs::ANY);
-        for known in self.known.iter().filter(|known| known.signs != Signs::NON_ZERO || known.poly == primitive) {
-            signs = signs.and(known.signs.plus(self.termwise(&primitive.plus(&known.poly.negated()))));
-            signs = signs.and(known.signs.times(Signs::NEGATIVE).plus(self.termwise(&primitive.plus(&known.poly))));
+        if self.bounds.1 != self.known {
+            self.bounds = (FxHashMap::default(), self.known.clone());
         }
-        signs = signs.and(self.termwise(&primitive)).times(Signs::of(&poly.content()));
+        let primitive = poly.primitive();
+        let bound = self.bounds.0.get(&primitive).copied().unwrap_or_else(|| self.bounded_sign(&primitive));
+        let signs = self.bounds.0.entry(primitive).or_insert(bound).times(Signs::of(&poly.content()));
         Ok(if signs.value().is_some() { signs } else { signs.and(self.compared_sign(poly)) })
+    }
+
+    fn bounded_sign(&self, poly: &Poly) -> Signs {
+        let (mut signs, generators) = (Signs::ANY, &mut FxHashMap::default());
+        for known in self.known.iter().filter(|known| known.signs != Signs::NON_ZERO || known.poly == *poly) {
+            signs = signs.and(known.signs.plus(self.termwise(&poly.plus(&known.poly.negated()), generators)));
+            let sum = self.termwise(&poly.plus(&known.poly), generators);
+            signs = signs.and(known.signs.times(Signs::NEGATIVE).plus(sum));
+        }
+        signs.and(self.termwise(poly, generators))
     }
 
     fn known_sign(&self, poly: &Poly) -> Signs {
@@ -303,7 +313,7 @@ impl Ring {
     }
 
     pub fn evident_sign(&self, poly: &Poly) -> Signs {
-        self.known_sign(poly).and(self.termwise(poly))
+        self.known_sign(poly).and(self.termwise(poly, &mut FxHashMap::default()))
     }
 
     fn generator_sign(&self, generator: Gen) -> Signs {
@@ -330,13 +340,18 @@ impl Ring {
 
     /// Adds up the signs of the terms, first singly, then with terms that differ only in their sines and
     /// cosines taken together and those bounded by 1.
-    fn termwise(&self, poly: &Poly) -> Signs {
-        let signs: BTreeMap<_, _> = poly.generators().into_iter().map(|g| (g, self.generator_sign(g))).collect();
+    fn termwise(&self, poly: &Poly, signs: &mut FxHashMap<Gen, Signs>) -> Signs {
+        for g in poly.occurrences() {
+            signs.entry(g).or_insert_with(|| self.generator_sign(g));
+        }
         let of = |m: &Monomial| m.powers().fold(Signs::POSITIVE, |all, (g, e)| all.times(signs[&g].power(e.into())));
         let bounded = |g: Gen| matches!(self.generator(g), Generator::Sin(_) | Generator::Cos(_) | Generator::Sign(_));
-        let (mut singly, mut ranges) = (Signs::ZERO, BTreeMap::new());
+        let singly = poly.terms().iter().fold(Signs::ZERO, |all, (m, c)| all.plus(of(m).times(Signs::of(c))));
+        if !poly.occurrences().any(bounded) {
+            return singly;
+        }
+        let mut ranges = BTreeMap::new();
         for (monomial, coefficient) in poly.terms() {
-            singly = singly.plus(of(monomial).times(Signs::of(coefficient)));
             let wave = Monomial::new(monomial.powers().filter(|power| bounded(power.0)));
             let least = i64::from(of(&wave).within(Signs::NON_NEGATIVE)) + i64::from(wave == Monomial::default()) - 1;
             let (a, b) = (coefficient.times(&Int::Word(least)), coefficient.clone());

@@ -41,6 +41,11 @@ impl Ring {
         (0..units.len()).map(|place| self.ratio(count(place).negated(), count(units.len()))).collect()
     }
 
+    /// Whether it holds only parameters.
+    pub fn is_constant(&self, x: &Scalar) -> bool {
+        self.unknowns(&x.bare()).iter().all(|g| self.parameters.contains(g))
+    }
+
     /// The units that are defined wherever x is: by their conditions, or as x has their generators and denominators.
     fn usable(&self, x: &Scalar, units: &[Scalar]) -> Vec<Scalar> {
         let generators = |y: &Scalar| -> Vec<Gen> {
@@ -54,7 +59,8 @@ impl Ring {
                     && generators(unit).iter().all(|g| own.contains(g))
         };
         let held = self.unknowns(&x.bare());
-        let is_allowed = |g: &Gen| held.contains(g) || self.configuration.contains(g);
+        let others = if self.is_constant(x) { &self.parameters } else { &self.configuration };
+        let is_allowed = |g: &Gen| held.contains(g) || others.contains(g);
         let adds_nothing = |unit: &&Scalar| self.unknowns(&unit.bare()).iter().all(is_allowed);
         units.iter().filter(defined).filter(adds_nothing).map(Scalar::bare).collect()
     }

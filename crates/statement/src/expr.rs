@@ -59,17 +59,26 @@ impl Expr {
         }
     }
 
+    /// The formulas directly inside it.
+    #[inline]
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = &Self> {
+        let (first, rest): (Option<&Self>, &[Self]) = match self {
+            Self::Number(_) | Self::Name(_) | Self::All | Self::Text(_) => (None, &[]),
+            Self::Negate(a) | Self::In(_, a) => (Some(a), &[]),
+            Self::Sum(all) | Self::Product(all) | Self::Call(_, all) | Self::Array(all) => (None, all),
+            Self::Quotient(a, b) | Self::Power(a, b) | Self::Relation(_, a, b) | Self::Range(a, b) => {
+                (Some(a), std::slice::from_ref(b))
+            }
+            Self::Index(base, indices) => (Some(base), indices),
+        };
+        first.into_iter().chain(rest)
+    }
+
     pub fn children(&self) -> Vec<&Self> {
-        match self {
-            Self::Number(_) | Self::Name(_) | Self::All | Self::Text(_) => Vec::new(),
-            Self::Negate(a) | Self::In(_, a) => vec![a],
-            Self::Sum(all) | Self::Product(all) | Self::Call(_, all) | Self::Array(all) => all.iter().collect(),
-            Self::Quotient(a, b) | Self::Power(a, b) | Self::Relation(_, a, b) | Self::Range(a, b) => vec![a, b],
-            Self::Index(base, indices) => std::iter::once(&**base).chain(indices).collect(),
-        }
+        self.parts().collect()
     }
 
     pub fn mentions(&self, name: &str) -> bool {
-        matches!(self, Self::Name(own) if own == name) || self.children().iter().any(|part| part.mentions(name))
+        matches!(self, Self::Name(own) if own == name) || self.parts().any(|part| part.mentions(name))
     }
 }

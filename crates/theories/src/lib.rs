@@ -28,6 +28,7 @@ pub const OPERATORS: &[&str] = &[
 /// Those that it gives to the theories besides.
 const THEORY_OPERATORS: &[&str] = &[
     "has",
+    "overrides",
     "count",
     "data",
     "declared",

@@ -130,7 +130,7 @@ impl Checker<'_> {
             }
             _ => {
                 ensure!(OPERATORS.contains(&name) || THEORY_OPERATORS.contains(&name), invalid, "`{name}` is unknown");
-                let has_key = ["has", "count", "data", "declared", "found"].contains(&name);
+                let has_key = ["has", "overrides", "count", "data", "declared", "found"].contains(&name);
                 for part in parts.iter().skip(has_key.into()) {
                     terms = product(terms, self.opaque(part)?);
                 }
@@ -153,9 +153,9 @@ impl Checker<'_> {
                 })
             }
             Expr::Sum(_) | Expr::Negate(_) | Expr::Relation(..) => {
-                formula.children().into_iter().try_fold(Vec::new(), |all, part| Ok([all, self.terms(part)?].concat()))
+                formula.parts().try_fold(Vec::new(), |all, part| Ok([all, self.terms(part)?].concat()))
             }
-            _ => formula.children().into_iter().try_fold(vec![Term::new()], |terms, part| {
+            _ => formula.parts().try_fold(vec![Term::new()], |terms, part| {
                 let is_product = matches!(formula, Expr::Product(_) | Expr::Quotient(..));
                 Ok(product(terms, if is_product { self.terms(part)? } else { self.opaque(part)? }))
             }),

@@ -60,6 +60,7 @@ impl Bench {
                 symbols.state.clone_from(&symbols.coordinates);
             }
             "time" => symbols.time = Some(value.into()),
+            "override" => self.statement.variants.entry("v".into()).or_default().quantities.push(formula(value)),
             "functions" => symbols.functions = value.split("; ").map(formula).collect(),
             _ if let Some(kind) = key.strip_prefix("names of ") => {
                 symbols.families.retain(|own| own.0 != kind);
@@ -82,7 +83,9 @@ impl Bench {
         let mut ring = Ring::default();
         ring.meter.deadline = deadline;
         let mut session =
-            World::new(&self.statement, theories, None).and_then(|world| Session::new(world, ring)).unwrap();
+            World::new(&self.statement, theories, self.statement.variants.keys().next().map(|name| &name[..]))
+                .and_then(|world| Session::new(world, ring))
+                .unwrap();
         forge(&mut session, self.forged.clone());
         session
     }
@@ -140,7 +143,7 @@ fn posed(session: &mut Session, text: &str) -> Result<String> {
         quantity.as_call().and_then(|call| BUILT_IN.get(call.0)?.as_ref().ok()).is_some_and(Definition::is_property);
     let asserts =
         if is_property { json!({"holds": text}) } else { json!({"equal": {"quantity": text, "printed": "0"}}) };
-    let problem = session.pose(&serde_json::from_value(json!({"id": "", "asserts": asserts})).unwrap())?;
+    let problem = session.pose(&serde_json::from_value(json!({"id": "", "variant": session.world.variant, "asserts": asserts})).unwrap())?;
     let Goal::Equal(all) = &problem.goal else { panic!("{text} is about sets") };
     session.ring.known.clear();
     let values: Vec<_> = all.equations.iter().map(|own| &own.quantity).chain(&all.regular).cloned().collect();

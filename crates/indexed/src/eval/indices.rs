@@ -135,7 +135,7 @@ impl Evaluator<'_> {
         };
         let value = self.evaluate(list, env)?;
         let axis = value.axes.first().cloned().ok_or_else(refusal)?;
-        slots(body, name, Vec::new(), &mut filled);
+        slots(body, name, &[], &mut filled);
         if env.scope != Scope::User || filled.contains(&(list, 0)) || value == self.algebra.indices_of(&axis)? {
             return Ok((axis, false));
         }

@@ -36,9 +36,7 @@ impl Evaluator<'_> {
             ("diff", [f, by @ ..]) if !by.is_empty() && !holds_bound(f, by.iter(), env) => {
                 self.differentiate(f, by, env)
             }
-            ("subs", [f, all @ ..])
-                if !holds_bound(f, all.iter().flat_map(|own| own.children().into_iter().take(1)), env) =>
-            {
+            ("subs", [f, all @ ..]) if !holds_bound(f, all.iter().flat_map(|own| own.parts().take(1)), env) => {
                 self.substitute(f, all, env)
             }
             ("sum" | "table", [binders @ .., body]) if !binders.is_empty() => {
@@ -92,6 +90,7 @@ impl Evaluator<'_> {
         let key = parts.first().and_then(Expr::as_call).map_or("", |own| own.0);
         match (name, parts, self.world.system.get(key).copied()) {
             ("has", [_], entry) => number(entry.iter().len()),
+            ("overrides", ..) => number(self.world.overridden(parts) as usize),
             ("count", [_], None) => number(0),
             ("count", [_], Some(Expr::Array(items))) => number(items.len()),
             ("data", [_], Some(entry)) => self.evaluate(entry, &Env::USER),

@@ -3,6 +3,17 @@
 use super::Local;
 use crate::prelude::*;
 
+/// Whether the name is written other than to say which symbol a derivative or a substitution acts in.
+fn uses(formula: &Expr, name: &str) -> bool {
+    match (formula, formula.as_call()) {
+        (Expr::Name(own), _) => own == name,
+        (_, Some(("partial", _))) => false,
+        (_, Some(("diff", [f, ..]))) => uses(f, name),
+        (Expr::Relation(.., new), _) => uses(new, name),
+        _ => formula.parts().any(|part| uses(part, name)),
+    }
+}
+
 impl<'a> Session<'a> {
     /// The value of an operator that acts on `f` in these variables. A bound name that `f` holds is a variable of
     /// its own until the operator has acted. One that `f` does not hold only says which symbol is meant.
@@ -14,8 +25,12 @@ impl<'a> Session<'a> {
         operator: impl Fn(&mut Self, &Env<'e>) -> Result<Value>,
     ) -> Result<Value> {
         let is_bound = |name: &&str| env.scope == Scope::User && env.local(name).is_some();
+        let bound: BTreeSet<_> = variables.filter_map(|own| binder_name(own).ok()).filter(is_bound).collect();
+        if bound.is_empty() {
+            return operator(self, env);
+        }
         let (mut inner, mut values, mut is_clear) = (env.clone(), Vec::new(), true);
-        for name in variables.filter_map(|own| binder_name(own).ok()).filter(is_bound).collect::<BTreeSet<_>>() {
+        for name in bound {
             let value = self.consult(&Expr::name(name), env)?;
             // No user can name it, and a proof's hints can.
             let fresh = self.ring.intern(Generator::Symbol(format!("_{name}_{}", self.depth)))?;
@@ -33,8 +48,10 @@ impl<'a> Session<'a> {
                     "`{name}` is both bound and a symbol here; rename the bound one"
                 );
             }
-            if held.contains(&fresh) {
+            // One that is written and cancels may be meant either way.
+            if held.contains(&fresh) || uses(f, name) {
                 let written = meant.map(|own| self.ring.generator(own).as_call().0);
+                is_clear &= held.contains(&fresh);
                 is_clear &= written.is_none_or(|own| f.mentions(own) && env.local(own).is_none());
                 values.push((fresh, value.scalar()?.clone()));
                 inner = trial;

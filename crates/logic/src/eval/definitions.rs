@@ -188,11 +188,13 @@ impl<'a> Session<'a> {
         let outer = std::mem::take(&mut self.implicit);
         let value = self.new_component(source, instance, position);
         let conditions = std::mem::replace(&mut self.implicit, outer);
-        components.borrow_mut().remove(&position);
-        let value = value.map_err(|fault| blame(definition, fault))?.under(&conditions);
-        self.store(from_ref(&value))?;
-        components.borrow_mut().insert(position, Some(value.clone()));
-        Ok(value)
+        let value = value.map_err(|fault| blame(definition, fault));
+        let value = value.and_then(|value| self.store(from_ref(&value)).map(|()| value.under(&conditions)));
+        match &value {
+            Ok(value) => components.borrow_mut().insert(position, Some(value.clone())),
+            Err(_) => components.borrow_mut().remove(&position),
+        };
+        value
     }
 
     /// Of the components that a symmetry relates, only the one with its indices in order is worked out. A variant that

@@ -30,7 +30,9 @@ impl Session<'_> {
             fault
         })?;
         self.ring.meter.spend(FORMULA_WORK + value.items.len())?;
-        if value.items.is_empty() {
+        if own == Conditions::default() {
+            return Ok(value);
+        } else if value.items.is_empty() {
             self.implicit.add(&own);
         }
         Ok(value.under(&own))

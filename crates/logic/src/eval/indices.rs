@@ -12,7 +12,7 @@ pub(super) struct Binding<'e> {
 }
 
 /// Collects each array in which the index fills a slot, and the slot, unless the array needs an unbound index.
-pub fn slots<'e>(formula: &'e Expr, index: &str, mut unbound: Vec<&'e str>, all: &mut Vec<(&'e Expr, usize)>) {
+pub fn slots<'e>(formula: &'e Expr, index: &str, unbound: &[&'e str], all: &mut Vec<(&'e Expr, usize)>) {
     match formula {
         Expr::Index(base, indices) if !unbound.iter().any(|name| base.mentions(name)) => {
             let filled = indices.iter().enumerate().filter(|slot| matches!(slot.1, Expr::Name(own) if own == index));
@@ -23,11 +23,12 @@ pub fn slots<'e>(formula: &'e Expr, index: &str, mut unbound: Vec<&'e str>, all:
             if inner.contains(&index) {
                 return;
             }
-            unbound.extend(inner);
+            let unbound = [unbound, &inner].concat();
+            return parts.iter().for_each(|part| slots(part, index, &unbound, all));
         }
         _ => {}
     }
-    formula.children().into_iter().for_each(|part| slots(part, index, unbound.clone(), all));
+    formula.parts().for_each(|part| slots(part, index, unbound, all));
 }
 
 impl<'a> Session<'a> {
@@ -65,7 +66,7 @@ impl<'a> Session<'a> {
         env: &Env<'e>,
     ) -> Result<Option<Axis>> {
         let (mut filled, mut axes) = (Vec::new(), Vec::new());
-        slots(term, name, names.into(), &mut filled);
+        slots(term, name, names, &mut filled);
         for (base, slot) in filled {
             axes.extend(self.source(base, env)?.axes().get(slot).cloned());
         }
@@ -92,7 +93,7 @@ impl<'a> Session<'a> {
         {
             return Ok((axis, Some(Role::Number)));
         }
-        slots(body, name, Vec::new(), &mut filled);
+        slots(body, name, &[], &mut filled);
         let is_indexed = filled.contains(&(list, 0));
         let is_numbers = value.axes.len() == 1 && value.items.iter().all(|item| item.as_integer().is_some());
         let role = match list {

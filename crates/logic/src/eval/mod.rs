@@ -121,6 +121,7 @@ impl<'a> Session<'a> {
             let is_new = lists.insert(kind, names.into_iter().map(declare).collect::<Result<_>>()?).is_none();
             ensure!(is_new && is_name(kind) && kind != "state", invalid, "{kind:?} cannot name a family of variables");
         }
+        ring.parameters = lists["parameters"].to_vec();
         ring.configuration = symbols.values().copied().collect();
         ring.configuration.retain(|g| ["parameters", "time", "coordinates"].iter().any(|kind| lists[kind].contains(g)));
         let distinct = |names: Vec<Option<&str>>| {
@@ -178,7 +179,7 @@ impl<'a> Session<'a> {
     /// Factors come before the angles whose denominators they split, unless they have functions in them.
     pub fn take_hints(&mut self, hints: &Hints) -> Result<()> {
         fn has_call(formula: &Expr) -> bool {
-            matches!(formula, Expr::Call(..)) || formula.children().into_iter().any(has_call)
+            matches!(formula, Expr::Call(..)) || formula.parts().any(has_call)
         }
         for (key, formula) in &hints.found {
             ensure!(self.found.insert(key.clone(), formula.clone()).is_none(), unproved, "{key:?} is found twice");

@@ -25,7 +25,7 @@ impl<'a> Session<'a> {
                 self.before_values(f, by.iter(), env, |session, env| session.differentiate(f, by, env))
             }
             ("subs", [f, changes @ ..]) => {
-                let replaced = changes.iter().filter_map(|change| change.children().into_iter().next());
+                let replaced = changes.iter().filter_map(|change| change.parts().next());
                 self.before_values(f, replaced, env, |session, env| session.substitute(f, changes, env))
             }
             ("sum" | "table", _) => self.each(parts, env, name == "sum"),
@@ -143,7 +143,14 @@ impl<'a> Session<'a> {
             .chain(functions.keys().map(|own| &own[..]));
         let (replaced, value) = (names.map(String::from).collect::<Vec<_>>(), self.evaluate(f, env)?);
         self.displace(&value, &replaced, env.scope)?;
+        // A value that was written by an assumption has it for a condition, and that is no part of its real domain.
+        let mut assumed = self.ring.known.iter().flat_map(|known| self.ring.unknowns_of(&known.poly));
+        let moves_assumption = assumed.any(|g| symbols.contains_key(&g) || !functions.is_empty());
         let mut map = Substitution::new(symbols, functions);
-        value.map(|item| self.ring.substitute(item, &mut map))
+        value.map(|item| {
+            let image = self.ring.substitute(item, &mut map)?;
+            let is_narrowed = moves_assumption && !item.conditions.has_all(&image.conditions);
+            Ok(image.under(&Conditions::marked(if is_narrowed { NARROWED } else { 0 })))
+        })
     }
 }

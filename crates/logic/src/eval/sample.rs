@@ -106,15 +106,17 @@ impl Session<'_> {
                 _ => return Err(unsupported()),
             }
         }
-        // Polynomials are independent if each has a monomial that no other has.
+        // Polynomials are independent modulo constants if each has a monomial that no other has, which varies if it does.
+        let varies = |monomial: &Monomial| monomial.powers().any(|own| !self.lists["parameters"].contains(&own.0));
         for arguments in [angles, exponents] {
             let count =
                 |monomial| arguments.iter().flat_map(|u| u.numerator.terms()).filter(|own| own.0 == monomial).count();
             for u in &arguments {
                 let is_polynomial = u.denominator.is_empty()
                     && u.numerator.generators().iter().all(|&g| self.symbol(&g.into()).is_ok());
-                let has_own =
-                    u.numerator.terms().iter().any(|own| own.0.powers().next().is_some() && count(own.0.clone()) == 1);
+                let monomials = || u.numerator.terms().iter().map(|own| &own.0).filter(|own| !own.is_one());
+                let is_constant = !monomials().any(varies);
+                let has_own = monomials().any(|own| (is_constant || varies(own)) && count(own.clone()) == 1);
                 (is_polynomial && has_own).then_some(()).ok_or_else(unsupported)?;
             }
         }

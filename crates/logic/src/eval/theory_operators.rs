@@ -6,6 +6,7 @@ impl<'a> Session<'a> {
     pub(super) fn call_for_theory<'e>(&mut self, name: &str, parts: &'e [Expr], env: &Env<'e>) -> Result<Value> {
         match (name, parts) {
             ("has", [Expr::Name(key)]) => Ok(i64::from(self.world.system.contains_key(&key[..])).into()),
+            ("overrides", _) => Ok(self.world.overridden(parts).into()),
             ("count", [Expr::Name(key)]) => Ok((self.entries(key)?.len() as i64).into()),
             ("data", [Expr::Name(key)]) => self.data(key, None),
             ("data", [Expr::Name(key), place]) => {

@@ -111,6 +111,7 @@ impl Value {
         Self::build(self.axes.clone(), self.items.len(), |place| change(&self.items[place]))
     }
 
+    #[inline]
     pub fn under(mut self, conditions: &Conditions) -> Self {
         match &mut self.items {
             Items::One([one]) => one.conditions.add(conditions),

@@ -121,7 +121,7 @@ impl<'a> Tree<'a> {
         if !is_arithmetic(formula) {
             return Some(Self { formula, values: leaves(formula)?, parts: Vec::new() });
         }
-        let parts = formula.children().into_iter().map(|part| Self::new(part, points, leaves));
+        let parts = formula.parts().map(|part| Self::new(part, points, leaves));
         let parts: Vec<Self> = parts.collect::<Option<_>>()?;
         let values = combine(formula, &parts.iter().map(|part| &part.values).collect::<Vec<_>>())?;
         Some(Self { formula, values, parts })
@@ -156,7 +156,7 @@ pub fn evaluate(formula: &Expr, points: usize, leaves: &mut Leaves) -> Option<Va
     if !is_arithmetic(formula) {
         return Tree::new(formula, points, leaves).map(|tree| tree.values);
     }
-    let parts = formula.children().into_iter().map(|part| evaluate(part, points, leaves));
+    let parts = formula.parts().map(|part| evaluate(part, points, leaves));
     combine(formula, &parts.collect::<Option<Vec<_>>>()?.iter().collect::<Vec<_>>())
 }
 
@@ -166,5 +166,5 @@ pub fn is_pi(formula: &Expr) -> bool {
 
 /// The number of parts of a formula, itself included.
 pub fn size(formula: &Expr) -> usize {
-    1 + formula.children().into_iter().map(size).sum::<usize>()
+    1 + formula.parts().map(size).sum::<usize>()
 }

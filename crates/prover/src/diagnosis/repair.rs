@@ -86,7 +86,7 @@ impl Search<'_> {
     /// How much of the path to keep, so that what it leads to occurs only once in the formula.
     fn context(&self, path: &[usize]) -> usize {
         fn count(whole: &Expr, part: &Expr) -> usize {
-            if whole == part { 1 } else { whole.children().into_iter().map(|child| count(child, part)).sum() }
+            if whole == part { 1 } else { whole.parts().map(|child| count(child, part)).sum() }
         }
         let is_unique = |&length: &usize| count(self.printed.formula, self.printed.at(&path[..length]).formula) == 1;
         (0..=path.len()).rev().find(is_unique).unwrap_or(0)

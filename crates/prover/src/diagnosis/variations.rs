@@ -61,7 +61,7 @@ impl Vocabulary {
     /// With one index, coordinate or component among its arguments changed.
     fn in_parts(&self, formula: &Expr) -> Vec<Expr> {
         let mut found = Vec::new();
-        for (place, part) in formula.children().into_iter().enumerate() {
+        for (place, part) in formula.parts().enumerate() {
             let others = match part {
                 Expr::Number(_) if matches!(formula, Expr::Index(..)) => {
                     (1..=LARGEST_INDEX).map(Expr::integer).collect()
@@ -97,5 +97,5 @@ fn names(formula: &Expr, found: &mut Vec<Expr>) {
     if matches!(formula, Expr::Name(_)) && found.len() < SYMBOLS && !found.contains(formula) {
         found.push(formula.clone());
     }
-    formula.children().into_iter().for_each(|part| names(part, found));
+    formula.parts().for_each(|part| names(part, found));
 }

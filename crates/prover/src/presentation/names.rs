@@ -28,7 +28,7 @@ struct Name {
 fn is_formula(body: &Expr) -> bool {
     let is_geometry = |name| BUILT_IN.module_of(name).is_some_and(|own| !["elementary", "vectors"].contains(&own));
     !matches!(body, Expr::Name(name) | Expr::Call(name, _) if BUILT_IN.is_public(name) && is_geometry(name))
-        && body.children().into_iter().all(is_formula)
+        && body.parts().all(is_formula)
 }
 
 /// The scalars and the entries of vectors that have names, but for those that the question itself uses.
@@ -125,8 +125,8 @@ fn shortest(
 /// A formula that is probably equal to the computed one and is clearly shorter. It is still to be proved so.
 pub fn shortened(statement: &Statement, asked: &Expr, computed: &Expr, deadline: &Deadline) -> Result<Option<Expr>> {
     let all = entries(computed);
-    let has_velocity = statement.symbols.coordinates.iter().any(|name| computed.mentions(&format!("{name}_dot")));
-    if !PARTS.contains(&size(computed)) || all.len() > ENTRIES || statement.define.is_empty() && !has_velocity {
+    let has_velocity = || statement.symbols.coordinates.iter().any(|name| computed.mentions(&format!("{name}_dot")));
+    if all.len() > ENTRIES || !PARTS.contains(&size(computed)) || statement.define.is_empty() && !has_velocity() {
         return Ok(None);
     }
     let mut session = bases::session_for(&World::new(statement, &BUILT_IN, None)?, computed, deadline)?;

@@ -34,7 +34,7 @@ pub fn with_lagrangians(statement: &Statement, formula: &Expr, deadline: &Deadli
 }
 
 fn has_search(formula: &Expr) -> bool {
-    formula.as_call().is_some_and(|call| SEARCHES.contains(&call.0)) || formula.children().into_iter().any(has_search)
+    formula.as_call().is_some_and(|call| SEARCHES.contains(&call.0)) || formula.parts().any(has_search)
 }
 
 fn replace_searches(session: &mut Session, formula: &mut Expr) -> Result<()> {

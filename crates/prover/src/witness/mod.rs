@@ -17,11 +17,15 @@ use anholon_scout::render::Render;
 use anholon_statement::certificate::Point;
 use anholon_statement::fault::attempt;
 use anholon_statement::fault::{Fault, Result, ensure};
+use anholon_statement::limits::CLAIM_WORK;
 use rustc_hash::FxHashMap;
 
 use super::pretty::pretty;
 use super::sets;
 use sample::Dice;
+
+/// The work of one round in a quick look for a counterexample.
+const GLANCE_WORK: usize = 1_000_000;
 
 /// What is asked of a point besides the problem's hypotheses and conditions.
 pub struct Wish<'w> {
@@ -157,7 +161,10 @@ pub fn find(session: &mut Session, problem: &Problem, wish: &Wish, effort: Effor
         }
         // A formula for a root has radicands and denominators in the symbols, which must not be registered unsplit.
         session.ring.advisor = advisor.filter(|_| !demands.zeros.is_empty() && session.ring.functions.is_empty());
-        let candidate = candidate(session, problem, demands, hint, round);
+        let candidate = match effort == Effort::Glance && !wish.non_zero.is_empty() && !simple {
+            true => briefly(session, |session| candidate(session, problem, demands, hint, round)),
+            false => candidate(session, problem, demands, hint, round),
+        };
         session.ring.advisor = None;
         found = attempt(candidate.and_then(|point| accept(session, problem, wish, &point).map(|()| point)));
         if !matches!(found, Ok(None)) {
@@ -166,6 +173,16 @@ pub fn find(session: &mut Session, problem: &Problem, wish: &Wish, effort: Effor
     }
     session.ring.advisor = advisor;
     found
+}
+
+/// Gives up past `GLANCE_WORK`. Where the claim is true, the equations for a counterexample may swell without end.
+fn briefly(session: &mut Session, search: impl FnOnce(&mut Session) -> Result<Point>) -> Result<Point> {
+    let outer = session.ring.meter.clone();
+    session.ring.meter.reset();
+    let spent = session.ring.meter.spend(CLAIM_WORK.saturating_mul(outer.deadline.scale.max(1)) - GLANCE_WORK);
+    let found = spent.and_then(|()| search(session));
+    session.ring.meter = outer;
+    found.map_err(|fault| if session.ring.meter.deadline.is_past() { fault } else { Fault::unproved(fault.message) })
 }
 
 fn accept(session: &mut Session, problem: &Problem, wish: &Wish, point: &Point) -> Result<()> {
@@ -198,6 +215,12 @@ fn candidate(
     }
     let dynamics = states::Dynamics::set_aside(session, problem, &mut demands);
     let needed = demands.unknowns(&session.ring);
+    if problem.spaces.is_empty() && !session.ring.functions.is_empty() {
+        let is_argument = |g: &Gen| session.ring.functions.values().any(|usual| usual.contains(g));
+        let mut free = session.variables();
+        free.retain(|g| !is_argument(g) && symbols.iter().all(|own| own.0 != *g));
+        solve::explicit(&mut session.ring, &mut demands, &free)?;
+    }
     functions::choose(session, &mut demands, &problem.facts.given, chosen, &dice)?;
     demands.assign(&mut session.ring, symbols)?;
     if !problem.spaces.is_empty() && round % 4 != 3 {

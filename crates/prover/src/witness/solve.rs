@@ -10,6 +10,25 @@ use super::Demands;
 use super::sample::Dice;
 use crate::advisor::factors;
 
+/// Solves each equation that has one of these symbols alone in one term and nowhere else. That loses no solution, and
+/// leaves the arbitrary functions in it free.
+pub fn explicit(ring: &mut Ring, demands: &mut Demands, symbols: &[Gen]) -> Result<()> {
+    let solvable = |ring: &Ring, zero: &Scalar| {
+        let (poly, generators) = (&zero.numerator, zero.numerator.generators());
+        let is_alone = |&symbol: &Gen| {
+            generators.iter().all(|&g| g == symbol || !ring.unknowns_in(g).contains(&symbol))
+                && poly.partial(symbol).as_constant().is_some()
+        };
+        let symbol = generators.iter().copied().filter(|g| symbols.contains(g)).rfind(is_alone)?;
+        Some((symbol, in_powers(poly, symbol)))
+    };
+    while let Some((symbol, coefficients)) = demands.zeros.iter().find_map(|zero| solvable(ring, zero)) {
+        let value = ring.quotient(&coefficients[0].negated(), &coefficients[1])?;
+        demands.assign(ring, vec![(symbol, value)])?;
+    }
+    Ok(())
+}
+
 /// Gives values until no equation is left.
 pub fn equations(ring: &mut Ring, demands: &mut Demands, dice: &Dice) -> Result<()> {
     while let Some(zero) =

@@ -25,7 +25,7 @@ pub fn uses(equation: &Expr) -> BTreeSet<&str> {
     let (base, indices) = if let Expr::Index(base, indices) = &**head { (base, &indices[..]) } else { (head, &[][..]) };
     let ranges = indices.iter().flat_map(Expr::children);
     let mut names: BTreeSet<&str> = ranges.chain([&**body]).flat_map(tree::free_names).collect();
-    for bound in base.children().into_iter().chain(indices).filter_map(tree::bound_name) {
+    for bound in base.parts().chain(indices).filter_map(tree::bound_name) {
         names.remove(bound);
     }
     names

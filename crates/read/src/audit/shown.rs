@@ -72,7 +72,7 @@ impl Audit {
                 }
             }
         }
-        formula.children().into_iter().for_each(|part| self.coordinates_in(part, found));
+        formula.parts().for_each(|part| self.coordinates_in(part, found));
     }
 
     fn is_over_coordinates(&self, array: &Expr, slot: usize, depth: usize) -> bool {

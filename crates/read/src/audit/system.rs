@@ -58,14 +58,20 @@ fn constraints(value: &Value, scope: Scope) -> Result<Vec<(&'static str, Expr)>>
         .collect())
 }
 
-/// The left sides, if the equations give distinct velocities, or distinct coordinates, in terms of the others.
+/// The left sides, if the equations give some coordinates in terms of the others, and the velocities of some of those
+/// in terms of the rest.
 fn dependent(equations: &[(Expr, Expr)], scope: Scope) -> Option<Vec<Expr>> {
-    let names: BTreeSet<&str> = equations.iter().map(|(left, _)| tree::bound_name(left)).collect::<Option<_>>()?;
-    let used: BTreeSet<&str> = equations.iter().flat_map(|(_, right)| tree::free_names(right)).collect();
-    let is_velocity = |name: &&str| scope.meaning(name) == Some(&Meaning::Dotted) && name.ends_with("_dot");
-    let is_coordinate = |name: &&str| scope.meaning(name) == Some(&Meaning::Coordinate);
-    let is_solved = names.iter().all(is_velocity) || names.iter().all(is_coordinate) && !used.iter().any(is_velocity);
-    (is_solved && names.len() == equations.len() && names.is_disjoint(&used))
+    let is_velocity = |name: &str| scope.meaning(name) == Some(&Meaning::Dotted) && name.ends_with("_dot");
+    let names: Vec<&str> = equations.iter().map(|(left, _)| tree::bound_name(left)).collect::<Option<_>>()?;
+    let coordinates: BTreeSet<_> = names.iter().map(|name| name.strip_suffix("_dot").unwrap_or(name)).collect();
+    let is_solved = |(name, (_, right)): (&&str, &(Expr, Expr))| {
+        let mut used = tree::free_names(right).into_iter();
+        match scope.meaning(name) {
+            Some(Meaning::Coordinate) => used.all(|own| !is_velocity(own) && !names.contains(&own)),
+            _ => is_velocity(name) && used.filter_map(|own| own.strip_suffix("_dot")).all(|x| !coordinates.contains(x)),
+        }
+    };
+    (coordinates.len() == names.len() && names.iter().zip(equations).all(is_solved))
         .then(|| equations.iter().map(|(left, _)| left.clone()).collect())
 }
 

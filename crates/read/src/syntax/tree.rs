@@ -14,7 +14,7 @@ pub fn bound_name(binder: &Expr) -> Option<&str> {
 
 /// The names and functions that a formula uses, without the indices that it binds.
 pub fn free_names(formula: &Expr) -> BTreeSet<&str> {
-    let mut names: BTreeSet<&str> = formula.children().into_iter().flat_map(free_names).collect();
+    let mut names: BTreeSet<&str> = formula.parts().flat_map(free_names).collect();
     match formula {
         Expr::Call(name, arguments) if name == "sum" || name == "table" => {
             for index in arguments.iter().rev().skip(1).filter_map(bound_name) {
@@ -29,7 +29,7 @@ pub fn free_names(formula: &Expr) -> BTreeSet<&str> {
 
 /// Whether the test holds of the formula or of some part of it.
 pub fn contains(formula: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
-    test(formula) || formula.children().into_iter().any(|part| contains(part, test))
+    test(formula) || formula.parts().any(|part| contains(part, test))
 }
 
 /// The formula with each name replaced by its value, if it has one.

@@ -235,6 +235,6 @@ fn first_filled<'e>(formula: &'e Expr, index: &str) -> Option<&'e Expr> {
         Expr::Index(array, slots) if matches!(**array, Expr::Name(_)) && slots.first() == Some(&Expr::name(index)) => {
             Some(array)
         }
-        _ => formula.children().into_iter().find_map(|part| first_filled(part, index)),
+        _ => formula.parts().find_map(|part| first_filled(part, index)),
     }
 }

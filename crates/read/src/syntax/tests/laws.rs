@@ -75,7 +75,7 @@ impl Arbitrary for Formula {
     }
 
     fn shrink(&self) -> Box<dyn Iterator<Item = Self>> {
-        Box::new(self.0.children().into_iter().cloned().map(Self).collect::<Vec<_>>().into_iter())
+        Box::new(self.0.parts().cloned().map(Self).collect::<Vec<_>>().into_iter())
     }
 }
 
