@@ -107,7 +107,7 @@ impl Entries<'_> {
         let numbers: Vec<_> = first.iter().map(|index| (index + self.first_index).to_string()).collect();
         let name = format!("{}_{}", self.name, numbers.join(separator));
         self.names.extend((first == indices).then(|| name.clone()));
-        if is_negative { Expr::Negate(Box::new(Expr::Name(name))) } else { Expr::Name(name) }
+        if is_negative { Expr::Negate(Expr::Name(name).into()) } else { Expr::Name(name) }
     }
 }
 

@@ -58,6 +58,9 @@ fn words_agree_with_big_integers() {
         let (x, y) = (Int::from(a.clone()), Int::from(b.clone()));
         let slow = [&a + &b, &a * &b, -&a, a.gcd(&b)].map(Int::from);
         assert_eq!([x.plus(&y), x.times(&y), x.negated(), x.gcd(&y)], slow);
+        let (c, mut sum) = (integer(source) - &a * &b * below(source, 2), Int::ZERO);
+        [(&c.clone().into(), &Int::ONE), (&x, &y)].into_iter().for_each(|(a, b)| sum.add_product(a, b));
+        assert_eq!(sum, (c + &a * &b).into());
         assert_eq!(x.is_negative(), a < BigInt::ZERO);
         if b != BigInt::ZERO {
             assert_eq!(x.over(&y), (&a / &b).into());

@@ -41,10 +41,7 @@ fn factors(formula: &Expr) -> &[Expr] {
 pub fn merged(formula: Expr) -> Expr {
     match formula {
         Expr::Sum(terms) => Expr::Sum(terms.into_iter().map(merged).collect()),
-        Expr::Negate(mut size) => {
-            *size = merged(*size);
-            Expr::Negate(size)
-        }
+        Expr::Negate(size) => Expr::Negate(merged(size.owned()).into()),
         _ => merged_term(formula),
     }
 }

@@ -1,15 +1,19 @@
 //! Changing part of a formula.
 
+use std::sync::Arc;
+
 use anholon_statement::expr::Expr;
 
 /// The same parts as [`Expr::children`], in the same order.
 pub fn children_mut(formula: &mut Expr) -> Vec<&mut Expr> {
     match formula {
         Expr::Number(_) | Expr::Name(_) | Expr::All | Expr::Text(_) => Vec::new(),
-        Expr::Negate(a) | Expr::In(_, a) => vec![a],
+        Expr::Negate(a) | Expr::In(_, a) => vec![Arc::make_mut(a)],
         Expr::Sum(all) | Expr::Product(all) | Expr::Call(_, all) | Expr::Array(all) => all.iter_mut().collect(),
-        Expr::Quotient(a, b) | Expr::Power(a, b) | Expr::Relation(_, a, b) | Expr::Range(a, b) => vec![a, b],
-        Expr::Index(base, indices) => std::iter::once(&mut **base).chain(indices).collect(),
+        Expr::Quotient(a, b) | Expr::Power(a, b) | Expr::Relation(_, a, b) | Expr::Range(a, b) => {
+            vec![Arc::make_mut(a), Arc::make_mut(b)]
+        }
+        Expr::Index(base, indices) => std::iter::once(Arc::make_mut(base)).chain(indices).collect(),
     }
 }
 

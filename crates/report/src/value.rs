@@ -168,7 +168,7 @@ pub fn indexed(array: &Expr, index: &[i64]) -> Expr {
     let (base, mut slots) = match array {
         _ if index.is_empty() => return array.clone(),
         Expr::Index(base, slots) => (base.clone(), slots.clone()),
-        _ => (Box::new(array.clone()), Vec::new()),
+        _ => (std::sync::Arc::new(array.clone()), Vec::new()),
     };
     let open = slots.iter_mut().filter(|slot| matches!(slot, Expr::All | Expr::Range(..)));
     open.zip(&mut numbers).for_each(|(slot, number)| *slot = number);

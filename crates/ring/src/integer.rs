@@ -69,7 +69,20 @@ impl Int {
         {
             *own = sum;
         } else {
-            *self = self.plus(&a.times(b));
+            self.add_big_product(a, b);
+        }
+    }
+
+    #[inline(never)]
+    fn add_big_product(&mut self, a: &Self, b: &Self) {
+        let Self::Big(own) = self else { return *self = self.plus(&a.times(b)) };
+        match (a, b) {
+            (Self::Word(a), Self::Word(b)) => **own += i128::from(*a) * i128::from(*b),
+            (Self::Big(a), Self::Word(b)) | (Self::Word(b), Self::Big(a)) => **own += &**a * b,
+            (Self::Big(a), Self::Big(b)) => **own += &**a * &**b,
+        }
+        if let Some(word) = own.to_i64() {
+            *self = Self::Word(word);
         }
     }
 

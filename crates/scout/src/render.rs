@@ -10,7 +10,7 @@ use anholon_statement::parse::gather;
 use rustc_hash::FxHashMap;
 
 fn raised(base: Expr, exponent: u32) -> Expr {
-    if exponent == 1 { base } else { Expr::Power(Box::new(base), Box::new(Expr::integer(exponent))) }
+    if exponent == 1 { base } else { Expr::Power(base.into(), Expr::integer(exponent).into()) }
 }
 
 fn scaled(size: &Int, mut factors: Vec<Expr>) -> Expr {
@@ -68,9 +68,9 @@ impl Render for Ring {
             return self.render_poly(&x.numerator);
         }
         let below = x.denominator.iter().map(|&(factor, e)| raised(self.render_poly(self.factor(factor)), e));
-        let over = |top| Expr::Quotient(Box::new(top), Box::new(scaled(&x.scale, below.collect())));
+        let over = |top: Expr| Expr::Quotient(top.into(), scaled(&x.scale, below.collect()).into());
         match self.render_poly(&x.numerator) {
-            Expr::Negate(top) => Expr::Negate(Box::new(over(*top))),
+            Expr::Negate(top) => Expr::Negate(over(top.owned()).into()),
             top => over(top),
         }
     }
@@ -107,7 +107,7 @@ impl Render for Ring {
                 (base, _) => raised(base.clone(), e.0),
             };
             let term = scaled(&size, powers.iter().map(power).collect());
-            if negative { Expr::Negate(Box::new(term)) } else { term }
+            if negative { Expr::Negate(term.into()) } else { term }
         });
         if poly.is_zero() { Expr::integer(0) } else { gather(written.collect(), Expr::Sum) }
     }

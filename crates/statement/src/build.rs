@@ -7,7 +7,7 @@ use crate::expr::{Expr, Relation};
 impl Expr {
     pub fn integer(value: impl Into<BigInt>) -> Self {
         match value.into().into_parts() {
-            (Sign::Minus, size) => Self::Negate(Box::new(Self::Number(size))),
+            (Sign::Minus, size) => Self::Negate(Self::Number(size).into()),
             (_, size) => Self::Number(size),
         }
     }
@@ -21,6 +21,6 @@ impl Expr {
     }
 
     pub fn relation(relation: Relation, left: Self, right: Self) -> Self {
-        Self::Relation(relation, Box::new(left), Box::new(right))
+        Self::Relation(relation, left.into(), right.into())
     }
 }

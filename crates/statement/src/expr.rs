@@ -1,5 +1,7 @@
 //! Formulas, and the strict plain syntax in which certificates and theories write them.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 use crate::prelude::*;
@@ -23,26 +25,27 @@ impl Relation {
     }
 }
 
-/// Printing a formula and parsing the text gives a formula with the same value and conditions.
+/// Printing a formula and parsing the text gives a formula with the same value and conditions. Operands are shared, so
+/// that a copy of a large value is cheap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum Expr {
     Number(BigUint),
     Name(String),
-    Negate(Box<Expr>),
+    Negate(Arc<Expr>),
     /// A subtracted term is a `Negate`.
     Sum(Vec<Expr>),
     Product(Vec<Expr>),
-    Quotient(Box<Expr>, Box<Expr>),
-    Power(Box<Expr>, Box<Expr>),
+    Quotient(Arc<Expr>, Arc<Expr>),
+    Power(Arc<Expr>, Arc<Expr>),
     Call(String, Vec<Expr>),
-    Index(Box<Expr>, Vec<Expr>),
+    Index(Arc<Expr>, Vec<Expr>),
     Array(Vec<Expr>),
-    Relation(Relation, Box<Expr>, Box<Expr>),
+    Relation(Relation, Arc<Expr>, Arc<Expr>),
     /// `1..3`, both ends included.
-    Range(Box<Expr>, Box<Expr>),
+    Range(Arc<Expr>, Arc<Expr>),
     /// `c in 1..3`, where an index is bound.
-    In(String, Box<Expr>),
+    In(String, Arc<Expr>),
     /// `:`, a whole axis in a slice.
     All,
     /// `"..."`, the message of a theory's requirement.
@@ -57,6 +60,11 @@ impl Expr {
             Self::Call(name, arguments) => Some((name, arguments)),
             _ => None,
         }
+    }
+
+    /// An operand by itself. It is copied only if it is shared.
+    pub fn owned(self: Arc<Self>) -> Self {
+        Arc::unwrap_or_clone(self)
     }
 
     /// The formulas directly inside it.

@@ -61,24 +61,24 @@ impl<'a> Parser<'a> {
         if let Expr::Name(name) = &left
             && self.eat("in ")
         {
-            return Ok(Expr::In(name.clone(), Box::new(self.range()?)));
+            return Ok(Expr::In(name.clone(), self.range()?.into()));
         }
         match Relation::ALL.into_iter().find(|relation| self.eat(relation.spelling())) {
-            Some(relation) => Ok(Expr::Relation(relation, Box::new(left), Box::new(self.range()?))),
+            Some(relation) => Ok(Expr::Relation(relation, left.into(), self.range()?.into())),
             None => Ok(left),
         }
     }
 
     fn range(&mut self) -> Result<Expr> {
         let first = self.sum()?;
-        Ok(if self.eat("..") { Expr::Range(Box::new(first), Box::new(self.sum()?)) } else { first })
+        Ok(if self.eat("..") { Expr::Range(first.into(), self.sum()?.into()) } else { first })
     }
 
     fn sum(&mut self) -> Result<Expr> {
         let mut terms = Vec::new();
         loop {
             if self.eat("-") {
-                terms.push(Expr::Negate(Box::new(self.product()?)));
+                terms.push(Expr::Negate(self.product()?.into()));
             } else if terms.is_empty() || self.eat("+") {
                 terms.push(self.product()?);
             } else {
@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
                 factors.push(self.power()?);
             } else if self.eat("/") {
                 self.descend()?;
-                factors = vec![Expr::Quotient(Box::new(gather(factors, Expr::Product)), Box::new(self.power()?))];
+                factors = vec![Expr::Quotient(gather(factors, Expr::Product).into(), self.power()?.into())];
             } else {
                 self.depth = depth;
                 return Ok(gather(factors, Expr::Product));
@@ -106,12 +106,12 @@ impl<'a> Parser<'a> {
 
     fn power(&mut self) -> Result<Expr> {
         let base = self.indexed()?;
-        Ok(if self.eat("^") { Expr::Power(Box::new(base), Box::new(self.indexed()?)) } else { base })
+        Ok(if self.eat("^") { Expr::Power(base.into(), self.indexed()?.into()) } else { base })
     }
 
     fn indexed(&mut self) -> Result<Expr> {
         let base = self.atom()?;
-        Ok(if self.eat("[") { Expr::Index(Box::new(base), self.list("]")?) } else { base })
+        Ok(if self.eat("[") { Expr::Index(base.into(), self.list("]")?) } else { base })
     }
 
     fn atom(&mut self) -> Result<Expr> {

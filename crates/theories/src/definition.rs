@@ -18,6 +18,8 @@ pub struct Definition<'a> {
     pub parameters: &'a [Expr],
     pub indices: &'a [Expr],
     pub body: &'a Expr,
+    /// Tells it from any other, even one that shares its body.
+    pub address: usize,
     pub scope: Scope,
     /// A theory's definition is public if it has one.
     pub doc: &'a str,
@@ -128,7 +130,8 @@ impl<'a> Definition<'a> {
         let Expr::Relation(Relation::Equal, head, body) = equation else { return Err(malformed()) };
         let (head, indices) = if let Expr::Index(head, all) = &**head { (head, &all[..]) } else { (head, &[][..]) };
         let (name, parameters) = head.as_call().ok_or_else(malformed)?;
-        Ok(Self { name, parameters, indices, body, scope, doc: "", text: "", clauses: None })
+        let address = std::ptr::from_ref(equation).addr();
+        Ok(Self { name, parameters, indices, body, address, scope, doc: "", text: "", clauses: None })
     }
 
     pub fn kind(&self) -> &'a Kind {

@@ -115,7 +115,9 @@ pub fn definition(text: &'static str, doc: &'static str) -> Result<Definition<'s
             ("sufficient", "") => property.is_sufficient = true,
             ("space", "") => clauses.kind = Kind::Space(Box::leak(Box::default())),
             ("has", symbols) => space.own = Some(symbols.parse()?),
-            ("solves", rest) if let Expr::Relation(_, old, new) = rest.parse()? => space.solves = Some([*old, *new]),
+            ("solves", rest) if let Expr::Relation(_, old, new) = rest.parse()? => {
+                space.solves = Some([old, new].map(Expr::owned))
+            }
             ("means", values) => space.meanings = Some(values.parse()?),
             ("where", equations) => space.equations = Some(equations.parse()?),
             _ => return Err(malformed(line)),
@@ -133,5 +135,6 @@ pub fn definition(text: &'static str, doc: &'static str) -> Result<Definition<'s
     };
     let (body, clauses) = (Box::leak(Box::new(body)), Some(&*Box::leak(Box::new(clauses))));
     let (parameters, indices) = (parameters.leak(), indices.leak());
-    Ok(Definition { name, parameters, indices, body, scope: Scope::Theory, doc, text, clauses })
+    let address = std::ptr::from_ref::<Expr>(body).addr();
+    Ok(Definition { name, parameters, indices, body, address, scope: Scope::Theory, doc, text, clauses })
 }

@@ -121,7 +121,7 @@ fn without_solved(entry: &mut Entry, ring: &Ring, solved: &[(Gen, Scalar)]) {
         entry.point.remove(name);
         for condition in &mut entry.conditions {
             if let Expr::Relation(_, left, _) = condition {
-                replace(left);
+                replace(std::sync::Arc::make_mut(left));
             }
         }
         if let Evidence::Components { computed, differ, .. } = &mut entry.evidence {

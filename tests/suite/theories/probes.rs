@@ -143,7 +143,9 @@ fn posed(session: &mut Session, text: &str) -> Result<String> {
         quantity.as_call().and_then(|call| BUILT_IN.get(call.0)?.as_ref().ok()).is_some_and(Definition::is_property);
     let asserts =
         if is_property { json!({"holds": text}) } else { json!({"equal": {"quantity": text, "printed": "0"}}) };
-    let problem = session.pose(&serde_json::from_value(json!({"id": "", "variant": session.world.variant, "asserts": asserts})).unwrap())?;
+    let problem = session.pose(
+        &serde_json::from_value(json!({"id": "", "variant": session.world.variant, "asserts": asserts})).unwrap(),
+    )?;
     let Goal::Equal(all) = &problem.goal else { panic!("{text} is about sets") };
     session.ring.known.clear();
     let values: Vec<_> = all.equations.iter().map(|own| &own.quantity).chain(&all.regular).cloned().collect();

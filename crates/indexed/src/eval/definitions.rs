@@ -22,7 +22,7 @@ impl<'a> Evaluator<'a> {
     fn arguments<'e>(&mut self, definition: &Definition<'a>, of: &'e [Expr], env: &Env<'e>) -> Result<Vec<Local>> {
         let name = definition.name;
         ensure!(of.len() == definition.parameters.len(), invalid, "`{name}` has the wrong number of arguments");
-        let is_users = self.world.user.get(name).is_some_and(|own| std::ptr::eq(own.body, definition.body));
+        let is_users = self.world.user.get(name).is_some_and(|own| own.address == definition.address);
         let built_in = self.world.theories.get(name).filter(|_| env.scope == Scope::User && !is_users);
         self.spaces.extend(built_in.and_then(|own| own.as_ref().ok()?.clauses?.on));
         let argument = |formula: &'e Expr| match formula {
@@ -45,7 +45,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn defined<'e>(&mut self, definition: Definition<'a>, of: &'e [Expr], env: &Env<'e>) -> Result<Array> {
-        let key = (std::ptr::from_ref(definition.body), self.arguments(&definition, of, env)?);
+        let key = (definition.address, self.arguments(&definition, of, env)?);
         if let Some(known) = self.memo.get(&key) {
             return known.clone().ok_or_else(|| no_meaning(format_args!("the recursion in `{}`", definition.name)));
         }

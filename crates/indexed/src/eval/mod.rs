@@ -46,7 +46,7 @@ pub struct Evaluator<'a> {
     /// The spaces that those live on.
     pub spaces: BTreeSet<&'a str>,
     /// `None` while a definition is being evaluated.
-    memo: FxHashMap<(*const Expr, Vec<Local>), Option<Array>>,
+    memo: FxHashMap<(usize, Vec<Local>), Option<Array>>,
     depth: usize,
 }
 

@@ -77,7 +77,7 @@ impl<'a> Session<'a> {
         let (name, count) = (definition.name, definition.parameters.len());
         ensure!(of.len() == count, invalid, "`{name}` takes {count} argument(s), not {}", of.len());
         let mut values = of.iter().map(|argument| self.argument(argument, env)).collect::<Result<Vec<_>>>()?;
-        let is_users = || self.world.user.get(name).is_some_and(|own| std::ptr::eq(own.body, definition.body));
+        let is_users = || self.world.user.get(name).is_some_and(|own| own.address == definition.address);
         if env.scope == Scope::User
             && !is_users()
             && let Some(Ok(Definition { clauses: Some(clauses), .. })) = self.world.theories.get(name)
@@ -126,7 +126,7 @@ impl<'a> Session<'a> {
     }
 
     fn instance(&mut self, definition: Definition<'a>, values: Vec<Local>) -> Result<(Source<'a>, Conditions)> {
-        let key = (std::ptr::from_ref(definition.body), values);
+        let key = (definition.address, values);
         if let Some(known) = self.memo.get(&key) {
             return known.clone().ok_or_else(|| cycle(&definition));
         }

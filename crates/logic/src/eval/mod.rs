@@ -86,7 +86,7 @@ pub struct Session<'a> {
     pub used: BTreeSet<&'static str>,
     /// The session that evaluates the definitions with no arguments but integers, and what has come from its ring.
     pub library: Option<(Shared<'a>, Import)>,
-    memo: FxHashMap<(*const Expr, Vec<Local>), Memo<'a>>,
+    memo: FxHashMap<(usize, Vec<Local>), Memo<'a>>,
     /// The conditions of the values that the formula in hand has used as indices, ranges or tests.
     pub(crate) implicit: Conditions,
     pub(crate) has_names: Option<bool>,

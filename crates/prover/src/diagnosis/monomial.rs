@@ -166,8 +166,8 @@ impl Monomial {
         };
         let common = num_integer::gcd(product.fraction.0, product.fraction.1);
         let (above, below) = (side(product.fraction.0 / common, 1), side(product.fraction.1 / common, -1));
-        let size = if below == Expr::integer(1) { above } else { Expr::Quotient(Box::new(above), Box::new(below)) };
-        if product.is_negative { Expr::Negate(Box::new(size)) } else { size }
+        let size = if below == Expr::integer(1) { above } else { Expr::Quotient(above.into(), below.into()) };
+        if product.is_negative { Expr::Negate(size.into()) } else { size }
     }
 
     /// Multiplies by formula^(twice/2).
@@ -209,5 +209,5 @@ impl Monomial {
 fn power(factor: &Expr, twice: i32) -> Expr {
     let (base, exponent) =
         if twice % 2 == 0 { (factor.clone(), twice / 2) } else { (Expr::call("sqrt", [factor.clone()]), twice) };
-    if exponent == 1 { base } else { Expr::Power(Box::new(base), Box::new(Expr::integer(exponent))) }
+    if exponent == 1 { base } else { Expr::Power(base.into(), Expr::integer(exponent).into()) }
 }

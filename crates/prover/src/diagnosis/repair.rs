@@ -213,7 +213,7 @@ fn whole_factor(factor: &Monomial) -> (Cause, usize) {
 }
 
 pub fn negated(formula: &Expr) -> Expr {
-    if let Expr::Negate(part) = formula { (**part).clone() } else { Expr::Negate(Box::new(formula.clone())) }
+    if let Expr::Negate(part) = formula { (**part).clone() } else { Expr::Negate(formula.clone().into()) }
 }
 
 /// The formula with the part at the end of the path replaced, or removed from its sum.

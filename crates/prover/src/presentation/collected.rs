@@ -31,8 +31,8 @@ pub fn is_equation(session: &Session, x: &Scalar) -> bool {
 fn term(coefficient: Expr, rates: Expr) -> Expr {
     let factors = |formula| if let Expr::Product(all) = formula { all } else { vec![formula] };
     match coefficient {
-        Expr::Negate(size) => Expr::Negate(term(*size, rates).into()),
-        Expr::Quotient(top, bottom) => Expr::Quotient(term(*top, rates).into(), bottom),
+        Expr::Negate(size) => Expr::Negate(term(size.owned(), rates).into()),
+        Expr::Quotient(top, bottom) => Expr::Quotient(term(top.owned(), rates).into(), bottom),
         _ if coefficient == Expr::integer(1) => rates,
         _ => {
             let mut all = [factors(coefficient), factors(rates)].concat();
@@ -77,12 +77,12 @@ pub fn collected(session: &mut Session, x: &Scalar, also: &[Gen], known: &mut Fa
     let mut all = Vec::new();
     for (below, terms) in fractions {
         let size = match reciprocal(ring, &below, known)? {
-            Expr::Negate(size) => *size,
+            Expr::Negate(size) => size.owned(),
             size => size,
         };
         match size {
             Expr::Quotient(top, bottom) => {
-                all.push(Expr::Quotient(term(*top, gather(terms, Expr::Sum)).into(), bottom))
+                all.push(Expr::Quotient(term(top.owned(), gather(terms, Expr::Sum)).into(), bottom))
             }
             _ => all.extend(terms),
         }

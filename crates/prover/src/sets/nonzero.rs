@@ -164,7 +164,7 @@ impl Judge<'_, '_> {
         let mut names: Vec<_> = variables.iter().map(|&g| self.session.ring.render_generator(g).to_string()).collect();
         names.retain(|name| self.is_variable(name));
         let times = |k: i64| Expr::Product(vec![Expr::integer(k), large.clone()]);
-        let over = |k: i64| Expr::Quotient(Box::new(Expr::integer(1)), Box::new(times(k)));
+        let over = |k: i64| Expr::Quotient(Expr::integer(1).into(), times(k).into());
         for form in [&times as &dyn Fn(i64) -> Expr, &|k| times(-k), &over] {
             candidates
                 .push((1..).zip(&names).map(|(k, name)| (name.clone(), form(k * (round as i64 + 1) + 1))).collect());

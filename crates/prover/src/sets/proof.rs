@@ -201,7 +201,7 @@ impl Writer<'_> {
                 }
                 Shape::Substitute { zero, unit, symbol, value, rest } => {
                     let combination = self.combination(&Sum::multiple(*zero, Poly::one()), &numbering)?;
-                    let gap = Expr::Sum(vec![Expr::name(symbol), Expr::Negate(Box::new(value.clone()))]);
+                    let gap = Expr::Sum(vec![Expr::name(symbol), Expr::Negate(value.clone().into())]);
                     steps.extend(self.product(combination, unit, vec![(gap, 1)], Vec::new(), numbering.count)?);
                     steps.push(Step::Substitute { symbol: symbol.clone(), value: value.clone() });
                     numbering.count += 1;
@@ -307,7 +307,7 @@ impl Writer<'_> {
 fn denominator(ring: &Ring, x: &Scalar) -> Vec<Expr> {
     let power = |&(factor, exponent)| match ring.render_poly(ring.factor(factor)) {
         base if exponent == 1 => base,
-        base => Expr::Power(Box::new(base), Box::new(Expr::integer(exponent))),
+        base => Expr::Power(base.into(), Expr::integer(exponent).into()),
     };
     let scale = (x.scale.word() != Some(1)).then(|| Expr::integer(x.scale.big()));
     scale.into_iter().chain(x.denominator.iter().map(power)).collect()

@@ -67,8 +67,8 @@ impl Writer<'_> {
             }
         };
         let length = self.algebra.total_length(segments)?;
-        let range = Expr::Range(Box::new(Expr::integer(1)), Box::new(self.algebra.ring.render(&length)));
-        Ok((name.clone(), Expr::In(name, Box::new(range))))
+        let range = Expr::Range(Expr::integer(1).into(), self.algebra.ring.render(&length).into());
+        Ok((name.clone(), Expr::In(name, range.into())))
     }
 
     fn array(&mut self, array: &Array) -> Result<Expr> {
@@ -108,13 +108,13 @@ impl Writer<'_> {
             }
             let mut all = factors.iter().map(|own| self.factor(own, &names)).collect::<Result<Vec<_>>>()?;
             let (size, is_negative) = match self.spelt_out(&self.algebra.ring.render(coefficient))? {
-                Expr::Negate(size) => (*size, true),
+                Expr::Negate(size) => (size.owned(), true),
                 size => (size, false),
             };
             all.splice(0..0, Some(size).filter(|size| *size != Expr::integer(1)));
             parts.push(gathered(all, Expr::Product, 1));
             let term = gathered(parts, |parts| Expr::call("sum", parts), 0);
-            terms.push(if is_negative { Expr::Negate(Box::new(term)) } else { term });
+            terms.push(if is_negative { Expr::Negate(term.into()) } else { term });
             self.count = count;
         }
         Ok(gathered(terms, Expr::Sum, 0))
@@ -150,6 +150,6 @@ impl Writer<'_> {
             Atom::Inverse(matrix) => Expr::call("inverse", [self.array(&matrix)?]),
             _ => return Err(Fault::unproved("one of its conditions cannot be written for every size")),
         };
-        Ok(if slots.is_empty() { array } else { Expr::Index(Box::new(array), written) })
+        Ok(if slots.is_empty() { array } else { Expr::Index(array.into(), written) })
     }
 }

@@ -97,7 +97,7 @@ pub fn expand(text: &Text, name: &str, sizes: &[usize], symmetries: &[&Symmetry]
         for place in orbit {
             entries[place] = match signs[place] {
                 _ if is_zero => Expr::integer(0),
-                Some(true) => Expr::Negate(Box::new(entry.clone())),
+                Some(true) => Expr::Negate(entry.clone().into()),
                 _ => entry.clone(),
             };
         }

@@ -205,7 +205,7 @@ fn antisymmetric(
         } else if entries.contains_key(&(row, column)) {
             return Err(bracket.text.error(TWICE));
         }
-        entries.extend([((column, row), Expr::Negate(Box::new(value.clone()))), ((row, column), value)]);
+        entries.extend([((column, row), Expr::Negate(value.clone().into())), ((row, column), value)]);
     }
     let entry = |row, column| entries.get(&(row, column)).unwrap_or(zero).clone();
     let rows = (0..names.len()).map(|row| Expr::Array((0..names.len()).map(|column| entry(row, column)).collect()));

@@ -104,7 +104,7 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn formula(&self, formula: &'a Expr, bound: &Bound<'a>) -> Expr {
-        let one = |part: &'a Expr| Box::new(self.formula(part, bound));
+        let one = |part: &'a Expr| std::sync::Arc::new(self.formula(part, bound));
         let all = |parts: &'a [Expr], bound| parts.iter().map(|part| self.formula(part, bound)).collect::<Vec<_>>();
         match formula {
             Expr::Call(name, parts) if name == "sum" || name == "table" => {
@@ -195,7 +195,7 @@ impl<'a> Writer<'a> {
     fn pullback(&self, tensor: &Expr, map: &[Expr], variance: Expr, has_upper: bool) -> Option<Expr> {
         fn change(part: &Expr) -> Option<Vec<(Expr, Expr)>> {
             match part {
-                Expr::Relation(Relation::Equal, old, new) => Some(vec![(*old.clone(), *new.clone())]),
+                Expr::Relation(Relation::Equal, old, new) => Some(vec![(Expr::clone(old), Expr::clone(new))]),
                 Expr::Array(all) if !all.is_empty() => {
                     Some(all.iter().map(change).collect::<Option<Vec<_>>>()?.concat())
                 }

@@ -35,7 +35,7 @@ impl Audit {
         );
         let Some((_, [indices @ .., body])) = table.as_call() else { return equation.clone() };
         let base = if own.parameters.is_empty() { Expr::name(own.name) } else { Expr::call(own.name, own.parameters) };
-        let head = if indices.is_empty() { base } else { Expr::Index(Box::new(base), indices.to_vec()) };
+        let head = if indices.is_empty() { base } else { Expr::Index(base.into(), indices.to_vec()) };
         Expr::relation(Relation::Equal, head, body.clone())
     }
 

@@ -131,10 +131,10 @@ fn gathered(mut list: &[String], arrays: &[(Vec<String>, String)]) -> Vec<String
 fn equation(symmetry: &arrays::Symmetry) -> Expr {
     let side = |slots: &[usize]| {
         let indices = slots.iter().map(|&slot| Expr::name(["i", "j", "k", "l", "m", "p", "r", "s"][slot])).collect();
-        Expr::Index(Box::new(Expr::name(&symmetry.array)), indices)
+        Expr::Index(Expr::name(&symmetry.array).into(), indices)
     };
     let (left, right) = (side(&Vec::from_iter(0..symmetry.permutation.len())), side(&symmetry.permutation));
-    Expr::relation(Relation::Equal, left, if symmetry.is_alternating { Expr::Negate(Box::new(right)) } else { right })
+    Expr::relation(Relation::Equal, left, if symmetry.is_alternating { Expr::Negate(right.into()) } else { right })
 }
 
 /// Makes a claim invalid if it was read otherwise at the other sizes.

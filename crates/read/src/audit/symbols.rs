@@ -261,7 +261,7 @@ impl Declared {
 
     fn frame_names(&mut self, system: &Table) {
         for (place, name) in self.list(system, "frame_names", Meaning::Field).into_iter().enumerate() {
-            let field = Expr::Index(Box::new(Expr::name("frame")), vec![Expr::integer(place + 1), Expr::All]);
+            let field = Expr::Index(Expr::name("frame").into(), vec![Expr::integer(place + 1), Expr::All]);
             self.fields.push(Expr::relation(Relation::Equal, Expr::Name(name), field));
         }
         if let Some(given) = system.get("frame_names").filter(|_| self.names.get("frame").is_some()) {

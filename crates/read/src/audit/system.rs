@@ -40,11 +40,11 @@ fn constraints(value: &Value, scope: Scope) -> Result<Vec<(&'static str, Expr)>>
             Expr::Relation(Relation::Equal, left, right) => {
                 let is_zero = *right == Expr::integer(0);
                 vanishing.push(if is_zero {
-                    *left.clone()
+                    Expr::clone(&left)
                 } else {
-                    Expr::Sum(vec![*left.clone(), Expr::Negate(right.clone())])
+                    Expr::Sum(vec![Expr::clone(&left), Expr::Negate(right.clone())])
                 });
-                solved.push((*left, *right));
+                solved.push((left.owned(), right.owned()));
             }
             Expr::Relation(..) => return Err(crate::syntax::Diagnostic::new(span, "a constraint is an equation")),
             expression => vanishing.push(expression),

@@ -65,7 +65,7 @@ fn text(tokens: &[Token]) -> String {
 /// What a side stands for, if it is a symbol of the notation or the negative of one.
 fn quantity(scope: Scope, side: &str) -> Option<Expr> {
     match side.strip_prefix('-') {
-        Some(symbol) => scope.notation(symbol).map(|quantity| Expr::Negate(Box::new(quantity))),
+        Some(symbol) => scope.notation(symbol).map(|quantity| Expr::Negate(quantity.into())),
         None => scope.notation(side),
     }
 }

@@ -36,9 +36,9 @@ impl Shift<'_> {
         match formula {
             _ if self.by == 0 => formula.clone(),
             Expr::Name(name) if self.indices.contains(name) => plus(formula.clone(), -self.by),
-            Expr::Range(first, last) => Expr::Range(Box::new(self.index(first)), Box::new(self.index(last))),
+            Expr::Range(first, last) => Expr::Range(self.index(first).into(), self.index(last).into()),
             Expr::Index(base, indices) => {
-                Expr::Index(Box::new(self.value(base)), indices.iter().map(|index| self.index(index)).collect())
+                Expr::Index(self.value(base).into(), indices.iter().map(|index| self.index(index)).collect())
             }
             Expr::Call(name, parts) if name == "kronecker" && self.names.get(name).is_none() => {
                 Expr::Call(name.clone(), parts.iter().map(|index| self.index(index)).collect())

@@ -42,7 +42,7 @@ pub fn replace(formula: &Expr, value: &impl Fn(&str) -> Option<Expr>) -> Expr {
 
 /// The formula with each of its children changed.
 pub fn map_parts(formula: &Expr, change: &mut dyn FnMut(&Expr) -> Expr) -> Expr {
-    let mut one = |part: &Expr| Box::new(change(part));
+    let mut one = |part: &Expr| std::sync::Arc::new(change(part));
     match formula {
         Expr::Name(_) | Expr::Number(_) | Expr::All | Expr::Text(_) => formula.clone(),
         Expr::Negate(a) => Expr::Negate(one(a)),

@@ -48,7 +48,7 @@ impl Reader<'_> {
             return Ok(first);
         }
         self.at.position += 1;
-        Ok(Expr::Range(Box::new(first), Box::new(self.sum()?)))
+        Ok(Expr::Range(first.into(), self.sum()?.into()))
     }
 
     pub(super) fn sum(&mut self) -> Result<Expr> {

@@ -29,7 +29,7 @@ impl Head {
     pub fn formula(&self) -> Expr {
         let parameters: Vec<Expr> = self.parameters.iter().map(|name| Expr::name(name)).collect();
         let base = if parameters.is_empty() { Expr::name(&self.name) } else { Expr::call(&self.name, parameters) };
-        if self.indices.is_empty() { base } else { Expr::Index(Box::new(base), self.indices.clone()) }
+        if self.indices.is_empty() { base } else { Expr::Index(base.into(), self.indices.clone()) }
     }
 }
 

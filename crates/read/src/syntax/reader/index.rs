@@ -42,7 +42,7 @@ impl Reader<'_> {
     /// The index with the range that the file gives its letter, if it gives one.
     pub(super) fn ranged(&self, index: &str) -> Expr {
         let range = self.scope.names.ranges.get(index);
-        range.map_or_else(|| Expr::name(index), |range| Expr::In(index.into(), Box::new(range.clone())))
+        range.map_or_else(|| Expr::name(index), |range| Expr::In(index.into(), range.clone().into()))
     }
 
     /// `c` or `c in 1..3`. It binds the index.
@@ -51,7 +51,7 @@ impl Reader<'_> {
         let word = self.spell(self.at.position).filter(|word| word.text() == "in");
         let binder = if word.is_some() || self.at_command("in") {
             self.at.position = word.map_or(self.at.position + 1, |word| word.end);
-            Expr::In(name.clone(), Box::new(self.range()?))
+            Expr::In(name.clone(), self.range()?.into())
         } else {
             Expr::name(&name)
         };
@@ -103,7 +103,7 @@ impl Reader<'_> {
         if first.is_some() != last.is_some() {
             return Err(self.error(start, "this sum gives only one end of its range"));
         }
-        let range = first.zip(last).map(|(first, last)| Box::new(Expr::Range(Box::new(first), Box::new(last))));
+        let range = first.zip(last).map(|(first, last)| std::sync::Arc::new(Expr::Range(first.into(), last.into())));
         let mut arguments = Vec::new();
         for index in self.separated(indices) {
             self.bind(&index)?;
@@ -184,12 +184,12 @@ impl Reader<'_> {
             match self.ranged(index) {
                 Expr::Name(_) if !tree::contains(&body, &fills) => {
                     if let Some(array) = self.scope.beside.and_then(|other| first_filled(other, index)) {
-                        return Expr::In((*index).clone(), Box::new(array.clone()));
+                        return Expr::In((*index).clone(), array.clone().into());
                     }
                     let first = self.scope.names.first_index() as i64;
                     let last = first + self.scope.names.coordinates.len() as i64 - 1;
-                    let range = Expr::Range(Box::new(Expr::integer(first)), Box::new(Expr::integer(last)));
-                    Expr::In((*index).clone(), Box::new(range))
+                    let range = Expr::Range(Expr::integer(first).into(), Expr::integer(last).into());
+                    Expr::In((*index).clone(), range.into())
                 }
                 binder => binder,
             }

@@ -364,7 +364,7 @@ impl<'a> Reader<'a> {
 }
 
 fn negate(formula: Expr) -> Expr {
-    Expr::Negate(Box::new(formula))
+    Expr::Negate(formula.into())
 }
 
 fn times(left: Expr, right: Expr) -> Expr {
@@ -372,15 +372,15 @@ fn times(left: Expr, right: Expr) -> Expr {
 }
 
 fn quotient(above: Expr, below: Expr) -> Expr {
-    Expr::Quotient(Box::new(above), Box::new(below))
+    Expr::Quotient(above.into(), below.into())
 }
 
 fn power(base: Expr, exponent: Expr) -> Expr {
-    Expr::Power(Box::new(base), Box::new(exponent))
+    Expr::Power(base.into(), exponent.into())
 }
 
 fn indexed(base: Expr, indices: Vec<Expr>) -> Expr {
-    Expr::Index(Box::new(base), indices)
+    Expr::Index(base.into(), indices)
 }
 
 fn equation(left: Expr, right: Expr) -> Expr {

@@ -55,11 +55,11 @@ fn formula(random: &mut Gen, depth: usize) -> Expr {
     let function = pick(random, &["sin", "cos", "tanh", "exp", "log", "sqrt", "abs", "along", "rho", "atan", "acosh"]);
     let mut part = || formula(random, depth);
     match choice {
-        0 => Expr::Negate(Box::new(part())),
+        0 => Expr::Negate(part().into()),
         1 | 2 => Expr::Sum((0..count).map(|_| part()).collect()),
         3..=5 => Expr::Product((0..count).map(|_| part()).collect()),
-        6 => Expr::Quotient(Box::new(part()), Box::new(part())),
-        7 => Expr::Power(Box::new(part()), Box::new(part())),
+        6 => Expr::Quotient(part().into(), part().into()),
+        7 => Expr::Power(part().into(), part().into()),
         8 | 9 => Expr::call(function, [part()]),
         10 => Expr::call("diff", [part(), Expr::name("x_dot")]),
         11 => Expr::call("subs", [part(), Expr::relation(Relation::Equal, Expr::name("x"), part())]),
