@@ -358,3 +358,76 @@ fn no_part_of_a_system_is_passed_over() {
     );
     decide(&format!("{bracket}hamiltonian = 'x'\naccelerations = {{ x = '1' }}\n"), "invalid | acceleration[x] == 0");
 }
+
+#[test]
+fn no_rewriting_hides_a_condition_among_the_hypotheses() {
+    let plane = "[symbols]\ncoordinates = ['x', 'y']\nfunctions = ['f(x)']\n";
+    for (header, claim) in [
+        ("assume = ['sqrt(x^2*y) < 1', 'abs(y) < 2']", ""),
+        ("assume = ['sqrt(x^2*y) < 1']", "where = 'abs(y) < 2'"),
+        ("positive = ['x']", "where = 'subs(sqrt(x^2*y), x = 0) = 0'"),
+        ("positive = ['x']", "where = 'subs(abs(x)*sqrt(y), x = y, y = x) > 0'"),
+        ("", "where = 'table(u in [x, sqrt(y)], u)[1] = 1'"),
+    ] {
+        let listed = conditions(&format!("{plane}{header}"), &format!("quantity = 'abs(y)'\nprinted = 'y'\n{claim}"));
+        assert!(listed.iter().any(|condition| condition.contains('y')), "{header} {claim}");
+    }
+    let claim = "quantity = 'abs(x_dot)'\nprinted = 'x_dot'\non = 'constraints'\nwhere = 'sqrt(y_dot) < 1'";
+    let listed = conditions(&format!("{plane}[system]\nconstraints = ['y_dot = x^2*x_dot']"), claim);
+    assert!(listed.contains(&"x_dot >= 0".to_owned()), "{listed:?}");
+}
+
+#[test]
+fn a_strict_inequality_may_fix_a_parameter() {
+    decide(
+        &format!("{PLANE}[system]\nflow = ['a*x', 'y']\n"),
+        "invalid | size(first_integrals(1)) == 0 | 1 - sign(a)^2 > 0
+        invalid | size(first_integrals(1)) == 0 | sqrt(-a^2) < 1",
+    );
+}
+
+#[test]
+fn a_bound_name_gets_its_value_last_however_it_is_written() {
+    decide(
+        &format!(
+            "{PLANE}[define]\n'S(u)' = 'subs(u*y, [u] = [1])'\n'G(u)' = 'diff(u*y*[1, 1][u], u)'\nX = '[x^2, x*y]'\n"
+        ),
+        "verified | S(y) == y
+        invalid  | G(y) == 2*y
+        verified | sum(u in [x, y], diff(u*X[u], u)) == 3*x^2 + 2*x*y",
+    );
+}
+
+#[test]
+fn a_space_counts_wherever_its_quantity_is_named() {
+    decide(
+        &format!("{PLANE}[system]\nflow = ['y', 'x']\n[define]\n'first(u, w)' = 'u'\n'own(momenta)' = 'momenta'\n"),
+        "verified | first(x_dot, on_constraints(x)) == y
+        verified | x_dot + sum(i in 2..1, on_constraints(y_dot)) == y
+        refuted  | own(x_dot) == y",
+    );
+}
+
+#[test]
+fn a_name_on_the_constraints_is_its_formula_there() {
+    decide(
+        "[symbols]\ncoordinates = ['x', 'y', 'z']\n[system]\nquasi_velocities = { w = 'z_dot' }\nlagrangian = 'T'
+        constraints = ['z_dot = y*x_dot']\n[define]\nT = '(x_dot^2 + y_dot^2 + w^2)/2'\n",
+        "verified | hessian(on_constraints(T))[x,x] == 1 + y^2",
+    );
+    decide(
+        "[symbols]\ncoordinates = ['x', 'y']\n[system]\naccelerations = { x = 'x_dot', y = 'y_dot' }
+        constraints = ['x_dot - y_dot']\nquasi_velocities = { u = 'x_dot', w = 'y_dot' }\n",
+        "invalid  | diff(acceleration[x], u) == 1
+        invalid  | subs(in_quasi_velocities(acceleration[x]), u = 0) == 0
+        verified | acceleration[x] == w",
+    );
+}
+
+#[test]
+fn the_state_of_a_bracket_has_no_velocities() {
+    decide(
+        "[symbols]\ncoordinates = ['x', 'y', 'z']\n[system]\npoisson = { 'x, y' = 'z' }\nconstraints = ['x^2 + y^2 + z^2 = 1']\n",
+        "verified | independent([x, y])\nrefuted | independent([x, y, z])",
+    );
+}

@@ -92,7 +92,7 @@ impl Judge<'_, '_> {
         let (mut stated, mut new) = (Conditions::default(), Conditions::default());
         let mut narrowed = Vec::new();
         for condition in &entry.conditions {
-            let Premise { zeros, conditions, domain } = self.relation(condition, &Env::PROOF)?;
+            let Premise { zeros, conditions, domain, .. } = self.relation(condition, &Env::PROOF)?;
             ensure!(zeros.is_empty(), unproved, "a condition is an equation");
             // Reading `p > 0` splits p, perhaps not as the claim's own condition on p was split.
             let mut said = self.unsplit(condition)?.filter(|own| problem.conditions.covers(own));
@@ -104,10 +104,7 @@ impl Judge<'_, '_> {
             }
         }
         self.ring.assume(&stated);
-        // One that was read on a part of its real domain says nothing unless the others confine the point to that part.
-        for (domain, said) in narrowed {
-            self.ring.open_conditions(&domain)?.is_empty().then(|| self.ring.assume(&said));
-        }
+        narrowed.iter().try_for_each(|(domain, said)| self.assume_if_whole(domain, said))?;
         if !entry.implied.is_empty() {
             let mut facts = self.without_conditions(problem)?;
             self.advance(&mut facts, &entry.implied)?;

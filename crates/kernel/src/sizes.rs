@@ -2,7 +2,7 @@
 
 use anholon_indexed::{Goal, instance};
 use anholon_logic::prelude::{
-    Assertion, Claim, Deadline, During, Entry, Expr, Fault, Result, Statement, Truth, ensure,
+    Assertion, Claim, Deadline, During, Entry, Evidence, Expr, Fault, Result, Statement, Truth, ensure,
 };
 
 use crate::{Kernel, Theorem};
@@ -23,6 +23,8 @@ pub fn judge(statement: &Statement, deadline: &Deadline, claim: &Claim, entry: &
     let judge = |claim: &Claim| Kernel::new(&fixed, deadline.clone()).pose(claim, &entry.setting)?.judge(&ordinary);
     let Some(proof) = &at.every else {
         ensure!(entry.verdict == Truth::Refuted, unproved, "a proof at one size is none for every size");
+        let is_at_a_point = at.diagonal.is_empty() || matches!(entry.evidence, Evidence::Components { .. });
+        ensure!(is_at_a_point, unproved, "what vanishes for a diagonal matrix need not vanish identically");
         return judge(claim).map(|theorem| theorem.at_sizes(at, &fixed));
     };
     ensure!(entry.verdict == Truth::Verified, unproved, "a proof for every size refutes nothing");

@@ -109,8 +109,8 @@ impl Session<'_> {
     /// allowed whatever the parameters are.
     pub fn sampled(&mut self, problem: &Problem, values: &[Scalar], points: &[Point]) -> Result<Facts> {
         let fixed = |session: &Self, x: &Scalar| session.ring.unknowns(x).iter().all(|&g| session.is_parameter(g));
-        let is_untied = points.is_empty() || problem.facts.given.iter().all(|given| fixed(self, given));
-        ensure!(is_untied, unproved, "a sample may not satisfy `given`");
+        let is_untied = problem.regular.is_empty() && problem.facts.given.iter().all(|given| fixed(self, given));
+        ensure!(is_untied, unproved, "a sample may not satisfy `given`, or be a regular state");
         let mut facts = Facts::default();
         facts.known.extend(problem.facts.known.iter().filter(|known| fixed(self, &known.poly.clone().into())).cloned());
         facts.zeros.extend(problem.facts.zeros.iter().filter(|zero| fixed(self, zero)).cloned());

@@ -13,11 +13,7 @@ impl<'a> Session<'a> {
         let mut is_special = !claim.given.is_empty();
         for restriction in &claim.restrictions {
             let premise = self.relation(restriction, &Env::USER)?;
-            let is_weak = matches!(restriction, Expr::Relation(Relation::AtMost | Relation::AtLeast, ..));
-            let mut held =
-                self.ring.conditions_in(&premise.conditions).flat_map(|own| self.ring.unknowns_of(&own.poly));
-            is_special |= !premise.zeros.is_empty() || is_weak && held.any(|g| self.is_parameter(g));
-            drop(held);
+            is_special |= !premise.zeros.is_empty() || self.may_fix_parameters(&premise.conditions)?;
             premises.push(premise);
         }
         facts.zeros.extend(premises.iter().flat_map(|premise| premise.zeros.clone()));
@@ -25,7 +21,12 @@ impl<'a> Session<'a> {
             ensure!(matches!(given, Expr::Relation(Relation::Equal, ..)), invalid, "`{given}` is not an equation");
             for zero in self.relation(given, &Env::USER)?.zeros {
                 let domain = self.smoothness(&zero)?;
-                premises.push(Premise { zeros: Vec::new(), conditions: domain.clone(), domain });
+                premises.push(Premise {
+                    zeros: Vec::new(),
+                    gaps: vec![zero.clone()],
+                    conditions: domain.clone(),
+                    domain,
+                });
                 facts.given.push(zero);
             }
         }
@@ -37,13 +38,26 @@ impl<'a> Session<'a> {
             (std::mem::take(&mut self.implicit), Default::default());
         let mut problem = Problem { goal, hypotheses, conditions, facts, spaces, solved, regular, is_generic: false };
         let stated = claim.on.as_ref().map_or(Ok(0), |space| self.space_marks(space))?;
-        self.restrict(&mut problem, &mut premises, stated)?;
+        let named = self.named_spaces(claim)?;
+        self.restrict(&mut problem, &mut premises, stated | named)?;
         self.collect_conditions(&mut problem, premises)?;
         let marks = problem.scalars().iter().fold(0, |all, x| all | x.conditions.marks);
         problem.is_generic = (marks | problem.conditions.marks | problem.hypotheses.marks) & GENERIC != 0;
         ensure!(!problem.is_generic || !is_special, invalid, "{SPECIAL}");
         problem.facts.known.clone_from(&self.ring.known);
         Ok(problem)
+    }
+
+    /// Whether the conditions may leave no open set of parameters.
+    fn may_fix_parameters(&mut self, conditions: &Conditions) -> Result<bool> {
+        for Condition { poly, signs } in self.ring.conditions_in(conditions).cloned().collect::<Vec<_>>() {
+            let mut held = self.ring.unknowns_of(&poly);
+            held.retain(|&g| self.is_parameter(g));
+            if !held.is_empty() && (!signs.within(Signs::NON_ZERO) || !self.ring.continuity(&poly, &held)?.is_empty()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// A premise is a hypothesis only if its value was found on all of its real domain. If that took a narrower one,

@@ -7,6 +7,8 @@ use crate::prelude::*;
 pub struct Premise {
     /// What it says is 0.
     pub zeros: Vec<Scalar>,
+    /// The differences of its sides.
+    pub gaps: Vec<Scalar>,
     /// The conditions under which its sides have these values.
     pub domain: Conditions,
     /// Those, and the conditions that say the rest of it.

@@ -34,6 +34,37 @@ impl<'a> Session<'a> {
         Ok(own.1 | outer.map_or(Ok(0), |outer| self.space_marks(outer))?)
     }
 
+    /// The marks of the spaces whose quantities a claim names, even in a part that has no effect on a value.
+    pub(crate) fn named_spaces(&self, claim: &Claim) -> Result<Marks> {
+        let sides = match &claim.asserts {
+            Assertion::Equal { quantity, printed, .. } => vec![quantity, printed],
+            Assertion::Holds(property) => vec![property],
+        };
+        let all = sides.into_iter().chain(&claim.restrictions).chain(&claim.given);
+        let mut waiting: Vec<(&Expr, Rc<[&Expr]>)> = all.map(|formula| (formula, Rc::default())).collect();
+        let (mut marks, mut seen) = (0, BTreeSet::new());
+        while let Some((formula, mut bound)) = waiting.pop() {
+            let is_bound = |name: &str| bound.iter().any(|own| binder_name(own).is_ok_and(|own| own == name));
+            match (formula.as_call(), self.definition(formula, &Env::USER)) {
+                (Some((name, [])), _) if is_bound(name) => {}
+                (_, Some((own, _))) if self.world.user.get(own.name).is_some_and(|it| it.address == own.address) => {
+                    let inner: Rc<_> = own.parameters.iter().chain(own.indices).collect();
+                    let parts = own.indices.iter().chain([own.body]).map(|part| (part, Rc::clone(&inner)));
+                    waiting.extend(seen.insert(own.name).then_some(parts).into_iter().flatten());
+                }
+                (_, Some((own, _))) if let Some(space) = own.clauses.and_then(|own| own.on) => {
+                    marks |= self.space_marks(space)?
+                }
+                (Some(("sum" | "table", [binders @ .., _])), _) => {
+                    bound = bound.iter().copied().chain(binders).collect()
+                }
+                _ => {}
+            }
+            waiting.extend(formula.parts().map(|part| (part, bound.clone())));
+        }
+        Ok(marks)
+    }
+
     fn listed(&mut self, formula: Option<&Expr>) -> Result<Vec<Scalar>> {
         formula.map_or(Ok(Vec::new()), |formula| Ok(self.evaluate(formula, &Env::THEORY)?.items.to_vec()))
     }
@@ -67,10 +98,13 @@ impl<'a> Session<'a> {
     /// x in a form in which it can be differentiated along the field.
     pub(crate) fn along(&mut self, field: &[(Gen, Scalar)], x: &Scalar) -> Result<Scalar> {
         let (of_field, mut x) = (field.iter().fold(0, |all, own| all | own.1.conditions.marks), x.clone());
-        if (of_field | x.conditions.marks) & !NARROWED == 0 && !self.has_names()? {
+        if (of_field | x.conditions.marks) & !NARROWED == 0 && self.names()?.is_empty() {
             return Ok(x);
         }
         let moved: BTreeSet<_> = field.iter().filter(|own| !own.1.is_zero()).map(|own| own.0).collect();
+        let names = self.names()?;
+        let is_named =
+            !names.is_empty() && !(names.is_disjoint(&moved) && names.is_disjoint(&self.symbols_in(from_ref(&x))));
         for (name, mark, space) in self.spaces() {
             if space.meanings.is_some() {
                 x = self.in_names(name, space, &moved, x)?;
@@ -78,7 +112,8 @@ impl<'a> Session<'a> {
             }
             if x.conditions.marks & mark != 0 && space.equations.is_some() {
                 let equations = self.listed(space.equations.as_ref())?;
-                ensure!(self.symbols_in(&equations).is_disjoint(&moved), invalid, "{TIED}");
+                let is_tied = is_named && equations.iter().any(|own| !own.is_zero());
+                ensure!(!is_tied && self.symbols_in(&equations).is_disjoint(&moved), invalid, "{TIED}");
             }
             let Some([own, solved]) = space.own.as_ref().map(|_| self.symbols_of(space)).transpose()? else { continue };
             let (held, is_home) = (self.symbols_in(from_ref(&x)), field.iter().any(|one| own.contains(&one.0)));
@@ -108,13 +143,14 @@ impl<'a> Session<'a> {
         Ok(x)
     }
 
-    /// Whether the statement declares any symbol that is only a name.
-    fn has_names(&mut self) -> Result<bool> {
-        if self.has_names.is_none() {
+    /// The symbols that are only names.
+    fn names(&mut self) -> Result<Rc<BTreeSet<Gen>>> {
+        if self.names.is_none() {
             let lists = self.spaces().filter(|own| own.2.meanings.is_some()).map(|own| self.listed(own.2.own.as_ref()));
-            self.has_names = Some(lists.collect::<Result<Vec<_>>>()?.iter().any(|list| !list.is_empty()));
+            let all = lists.collect::<Result<Vec<_>>>()?.concat();
+            self.names = Some(self.symbols_in(&all).into());
         }
-        Ok(self.has_names == Some(true))
+        Ok(self.names.clone().unwrap_or_default())
     }
 
     /// With coordinates, time and parameters, a space's names are variables of their own. A partial derivative is taken
@@ -153,9 +189,10 @@ impl<'a> Session<'a> {
         }
         for (name, _, space) in self.spaces().filter(|own| marks & own.1 != 0 && own.2.own.is_none()) {
             let Chart { solved, equations, .. } = self.chart(name, space)?;
+            let is_named = scope == Scope::User && !self.names()?.is_disjoint(&self.symbols_in(&value.items));
             let is_replaced = |g| replaced.iter().any(|own| own == self.ring.generator(g).as_call().0);
             let is_touched = |x: &Scalar| self.ring.unknowns(&x.bare()).into_iter().any(is_replaced);
-            ensure!(!equations.iter().any(is_touched), invalid, "{TIED}");
+            ensure!(!equations.iter().any(|own| is_named || is_touched(own)), invalid, "{TIED}");
             let is_displaced = scope == Scope::User && solved.iter().any(|own| is_touched(&own.1));
             self.implicit.marks |= if is_displaced { DISPLACED } else { 0 };
         }
@@ -171,7 +208,7 @@ impl<'a> Session<'a> {
             all.add(&Conditions::of(&scalars));
             let marks = stated | all.marks;
             let is_name = space.meanings.is_some();
-            if marks & (mark | NAMES_A_VARIABLE) == 0 && !(is_name && self.has_names()?) {
+            if marks & (mark | NAMES_A_VARIABLE) == 0 && (!is_name || self.names()?.is_empty()) {
                 continue;
             }
             let (moved, [own, may_solve]) = (problem.goal.moved(), self.symbols_of(space)?);
@@ -214,8 +251,13 @@ impl<'a> Session<'a> {
             );
             if is_needed {
                 problem.conditions = self.ring.substitute_conditions(&problem.conditions, &mut map)?;
-                for conditions in premises.iter_mut().flat_map(|own| [&mut own.domain, &mut own.conditions]) {
-                    *conditions = self.ring.substitute_conditions(conditions, &mut map)?;
+                for Premise { gaps, domain, conditions, .. } in &mut *premises {
+                    // A root may be written anew, and on less than its real domain.
+                    *gaps = gaps.iter().map(|gap| self.ring.substitute(gap, &mut map)).collect::<Result<_>>()?;
+                    for own in [domain, conditions] {
+                        *own = self.ring.substitute_conditions(own, &mut map)?;
+                        own.add(&Conditions::of(&*gaps));
+                    }
                 }
                 for x in problem.scalars() {
                     *x = self.ring.substitute(x, &mut map)?;

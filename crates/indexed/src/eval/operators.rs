@@ -33,10 +33,12 @@ impl Evaluator<'_> {
             (_, [x]) if FUNCTIONS.contains(&name) => {
                 self.scalar(x, env).and_then(|x| self.algebra.apply(name, &x)).map(Array::from)
             }
-            ("diff", [f, by @ ..]) if !by.is_empty() && !holds_bound(f, by.iter(), env) => {
+            ("diff", [f, by @ ..]) if !by.is_empty() && !holds_bound(&self.algebra, f, by.iter(), env) => {
                 self.differentiate(f, by, env)
             }
-            ("subs", [f, all @ ..]) if !holds_bound(f, all.iter().flat_map(|own| own.parts().take(1)), env) => {
+            ("subs", [f, all @ ..])
+                if !holds_bound(&self.algebra, f, all.iter().flat_map(|own| own.parts().take(1)), env) =>
+            {
                 self.substitute(f, all, env)
             }
             ("sum" | "table", [binders @ .., body]) if !binders.is_empty() => {
@@ -175,9 +177,12 @@ impl Evaluator<'_> {
     }
 }
 
-/// Whether one of the variables is a bound name that f mentions, so that the operator would act before its value is in.
-fn holds_bound<'e>(f: &Expr, mut variables: impl Iterator<Item = &'e Expr>, env: &Env) -> bool {
-    let is_held = |name: &str| env.local(name).is_some() && f.mentions(name);
+/// Whether one of the variables is a bound name that f mentions, so that the operator would act before its value is in;
+/// or one that hides a symbol.
+fn holds_bound<'e>(algebra: &Algebra, f: &Expr, mut variables: impl Iterator<Item = &'e Expr>, env: &Env) -> bool {
+    let hides =
+        |name: &str, own: &super::Local| algebra.declared.get(name).is_some_and(|it| it.blocks != own.value.blocks);
+    let is_held = |name: &str| env.local(name).is_some_and(|own| f.mentions(name) || hides(name, own));
     env.scope == Scope::User && variables.any(|own| binder_name(own).is_ok_and(is_held))
 }
 

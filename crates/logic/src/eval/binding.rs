@@ -3,13 +3,15 @@
 use super::Local;
 use crate::prelude::*;
 
-/// Whether the name is written other than to say which symbol a derivative or a substitution acts in.
+const UNCLEAR: &str = "this differs as the bound variable gets its value first or last; write `subs` to say which";
+
+/// Whether the name is written other than as an index, or to say which symbol a derivative or a substitution acts in.
 fn uses(formula: &Expr, name: &str) -> bool {
     match (formula, formula.as_call()) {
         (Expr::Name(own), _) => own == name,
         (_, Some(("partial", _))) => false,
         (_, Some(("diff", [f, ..]))) => uses(f, name),
-        (Expr::Relation(.., new), _) => uses(new, name),
+        (Expr::Relation(.., part) | Expr::Index(part, _), _) => uses(part, name),
         _ => formula.parts().any(|part| uses(part, name)),
     }
 }
@@ -36,9 +38,17 @@ impl<'a> Session<'a> {
             let fresh = self.ring.intern(Generator::Symbol(format!("_{name}_{}", self.depth)))?;
             let mut trial = inner.clone();
             trial.locals.push((name, Local::Argument(Rc::new(fresh.into()))));
-            let Some(body) = attempt(self.evaluate(f, &trial))? else { continue };
-            let held = self.symbols_in(&body.items);
             let meant = value.items.first().and_then(Scalar::as_generator);
+            let is_written = meant.is_some_and(|own| f.mentions(self.ring.generator(own).as_call().0));
+            let Some(body) = attempt(self.evaluate(f, &trial))? else {
+                ensure!(
+                    !is_written || !uses(f, name) || self.symbols.get(name) == meant.as_ref(),
+                    invalid,
+                    "{UNCLEAR}"
+                );
+                continue;
+            };
+            let held = self.symbols_in(&body.items);
             if let Some(hidden) = self.symbols.get(name).filter(|own| held.contains(own) && meant != Some(**own)) {
                 let passed =
                     |own: &(_, _)| matches!(&own.1, Local::Argument(x) if self.symbols_in(&x.items).contains(hidden));
@@ -68,11 +78,7 @@ impl<'a> Session<'a> {
         if !is_clear && let Some(early) = attempt(operator(self, env))? {
             let gap = self.add(vec![early, late.map(|item| Ok(item.negated()))?])?;
             let agree = gap.items.iter().all(Scalar::is_zero);
-            ensure!(
-                agree,
-                invalid,
-                "this differs as the bound variable gets its value first or last; write `subs` to say which"
-            );
+            ensure!(agree, invalid, "{UNCLEAR}");
         }
         Ok(late)
     }

@@ -134,12 +134,12 @@ impl Session<'_> {
         };
         let sides = vec![self.evaluate(left, env)?, self.evaluate(right, env)?.map(|item| Ok(item.negated()))?];
         let gap = self.add(sides)?;
-        let domain = Conditions::of(&*gap.items);
+        let (domain, gaps) = (Conditions::of(&*gap.items), gap.items.to_vec());
         if *relation == Relation::Equal {
-            return Ok(Premise { zeros: gap.items.to_vec(), conditions: domain.clone(), domain });
+            return Ok(Premise { zeros: gaps.clone(), gaps, conditions: domain.clone(), domain });
         }
         ensure!(gap.items.len() == 1, invalid, "`{formula}` compares arrays");
         let conditions = self.ring.require_scalar(&gap.items[0], Signs::of_relation(*relation))?;
-        Ok(Premise { zeros: Vec::new(), domain, conditions })
+        Ok(Premise { zeros: Vec::new(), gaps, domain, conditions })
     }
 }

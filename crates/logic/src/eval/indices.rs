@@ -35,7 +35,10 @@ impl<'a> Session<'a> {
     /// The value of a formula that decides a shape, with its conditions kept for the result.
     pub(super) fn consult<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<Value> {
         let value = self.evaluate(formula, env)?;
-        self.implicit.add(&Conditions::of(&*value.items));
+        let conditions = Conditions::of(&*value.items);
+        self.implicit.add(&conditions);
+        // They may be no part of the real domain of the result.
+        self.implicit.marks |= if env.scope == Scope::User && !conditions.is_empty() { NARROWED } else { 0 };
         Ok(value)
     }
 

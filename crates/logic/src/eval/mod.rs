@@ -89,7 +89,7 @@ pub struct Session<'a> {
     memo: FxHashMap<(usize, Vec<Local>), Memo<'a>>,
     /// The conditions of the values that the formula in hand has used as indices, ranges or tests.
     pub(crate) implicit: Conditions,
-    pub(crate) has_names: Option<bool>,
+    pub(crate) names: Option<Rc<BTreeSet<Gen>>>,
     assumed: Option<Vec<Premise>>,
     depth: usize,
     /// Partial derivatives that `lie` has taken. One function is often differentiated along many fields.
@@ -148,8 +148,7 @@ impl<'a> Session<'a> {
         symbols: FxHashMap<String, Gen>,
         lists: BTreeMap<&'a str, Rc<[Gen]>>,
     ) -> Self {
-        let (found, finder, used, library, memo, implicit, has_names, assumed, depth, rates, stored) =
-            Default::default();
+        let (found, finder, used, library, memo, implicit, names, assumed, depth, rates, stored) = Default::default();
         Self {
             ring,
             world,
@@ -162,7 +161,7 @@ impl<'a> Session<'a> {
             library,
             memo,
             implicit,
-            has_names,
+            names,
             assumed,
             depth,
             rates,
@@ -216,15 +215,23 @@ impl<'a> Session<'a> {
         self.ring.meter.reset();
         (self.ring.known, self.implicit) = Default::default();
         let mut assumed = self.assumed.clone().unwrap_or_default();
-        assumed.iter().for_each(|premise| self.ring.assume(&premise.conditions));
+        assumed.iter().try_for_each(|premise| self.assume_if_whole(&premise.domain, &premise.conditions))?;
         for assumption in &self.world.statement.symbols.assume[assumed.len()..] {
             let blame = |fault: Fault| fault.arising_in(Origin::System("assume".into(), None));
             let premise = self.relation(assumption, &Env::USER).map_err(blame)?;
             ensure!(premise.zeros.is_empty(), invalid, "the assumption `{assumption}` is an equation");
-            self.ring.assume(&premise.conditions);
+            self.assume_if_whole(&premise.domain, &premise.conditions)?;
             assumed.push(premise);
         }
         Ok(self.assumed.insert(assumed).clone())
+    }
+
+    /// A relation that was read on a part of its real domain says nothing, unless the point is known to be in that part.
+    pub fn assume_if_whole(&mut self, domain: &Conditions, said: &Conditions) -> Result<()> {
+        if domain.marks & NARROWED == 0 || self.ring.open_conditions(domain)?.is_empty() {
+            self.ring.assume(said);
+        }
+        Ok(())
     }
 
     /// Drops the stored values of all definitions.

@@ -26,6 +26,7 @@ impl<'a> Session<'a> {
             }
             ("subs", [f, changes @ ..]) => {
                 let replaced = changes.iter().filter_map(|change| change.parts().next());
+                let replaced = replaced.flat_map(|old| if let Expr::Array(all) = old { all } else { from_ref(old) });
                 self.before_values(f, replaced, env, |session, env| session.substitute(f, changes, env))
             }
             ("sum" | "table", _) => self.each(parts, env, name == "sum"),
@@ -143,14 +144,12 @@ impl<'a> Session<'a> {
             .chain(functions.keys().map(|own| &own[..]));
         let (replaced, value) = (names.map(String::from).collect::<Vec<_>>(), self.evaluate(f, env)?);
         self.displace(&value, &replaced, env.scope)?;
-        // A value that was written by an assumption has it for a condition, and that is no part of its real domain.
+        // The conditions of a value that was written by an assumption are its real domain only where that holds.
         let mut assumed = self.ring.known.iter().flat_map(|known| self.ring.unknowns_of(&known.poly));
-        let moves_assumption = assumed.any(|g| symbols.contains_key(&g) || !functions.is_empty());
+        let moves_assumption =
+            assumed.any(|g| symbols.get(&g).is_some_and(|new| new.bare() != g.into()) || !functions.is_empty());
+        self.implicit.marks |= if moves_assumption { NARROWED } else { 0 };
         let mut map = Substitution::new(symbols, functions);
-        value.map(|item| {
-            let image = self.ring.substitute(item, &mut map)?;
-            let is_narrowed = moves_assumption && !item.conditions.has_all(&image.conditions);
-            Ok(image.under(&Conditions::marked(if is_narrowed { NARROWED } else { 0 })))
-        })
+        value.map(|item| self.ring.substitute(item, &mut map))
     }
 }

@@ -15,12 +15,16 @@ pub const PRIME: u64 = (1 << 31) - 1;
 const DRAWS: usize = 2_000;
 
 fn power(base: u64, exponent: u64) -> u64 {
-    let bits = (0..u64::BITS - exponent.leading_zeros()).rev();
-    bits.fold(1, |all, bit| all * all % PRIME * if exponent >> bit & 1 == 1 { base } else { 1 } % PRIME)
+    let (mut all, Some(top)) = (base, exponent.checked_ilog2()) else { return 1 };
+    for bit in (0..top).rev() {
+        all = all * all % PRIME;
+        all = if exponent >> bit & 1 == 1 { all * base % PRIME } else { all };
+    }
+    all
 }
 
 fn over(top: u64, bottom: u64) -> Option<u64> {
-    (bottom != 0).then(|| top * power(bottom, PRIME - 2) % PRIME)
+    (bottom != 0).then(|| if bottom == 1 { top } else { top * power(bottom, PRIME - 2) % PRIME })
 }
 
 fn residue(number: &Int) -> u64 {
@@ -39,7 +43,8 @@ struct Sampler<'r> {
     ring: &'r Ring,
     /// Each with whether it varies. A generator comes after those in its relation.
     generators: BTreeMap<Gen, bool>,
-    values: FxHashMap<Gen, u64>,
+    /// By the generator's number.
+    values: Vec<u64>,
     seed: u64,
 }
 
@@ -51,7 +56,9 @@ impl Sampler<'_> {
 
     fn poly(&self, poly: &Poly) -> u64 {
         let term = |(monomial, number): &(Monomial, Int)| {
-            monomial.powers().fold(residue(number), |all, (g, e)| all * power(self.values[&g], e.into()) % PRIME)
+            monomial
+                .powers()
+                .fold(residue(number), |all, (g, e)| all * power(self.values[usize::from(g.0)], e.into()) % PRIME)
         };
         poly.terms().iter().map(term).sum::<u64>() % PRIME
     }
@@ -69,7 +76,7 @@ impl Sampler<'_> {
     fn draw(&mut self, all: bool, odd: Option<Gen>) -> Result<()> {
         let drawn: Vec<Gen> = self.generators.iter().filter(|own| all || *own.1).map(|own| *own.0).collect();
         for _ in 0..DRAWS {
-            if drawn.iter().all(|&g| self.value(g, odd).map(|value| self.values.insert(g, value)).is_some()) {
+            if drawn.iter().all(|&g| self.value(g, odd).map(|value| self.values[usize::from(g.0)] = value).is_some()) {
                 return Ok(());
             }
         }
@@ -129,8 +136,8 @@ impl Session<'_> {
         let count = functions.axes.first().map_or(1, Axis::size);
         within(count, ANSATZ + 1, "functions in a sampled rank")?;
         let (generators, mut meter) = (self.faithful_generators(&functions.items)?, self.ring.meter.clone());
-        let mut sampler =
-            Sampler { ring: &self.ring, generators: generators.clone(), values: FxHashMap::default(), seed: 1 };
+        let values = vec![0; generators.last_key_value().map_or(0, |last| usize::from(last.0.0) + 1)];
+        let mut sampler = Sampler { ring: &self.ring, generators: generators.clone(), values, seed: 1 };
         // A square is a square at every point, so a point where one radicand alone is none rules out each product with it.
         for &root in generators.keys().filter(|&&g| matches!(self.ring.generator(g), Generator::Root(_))) {
             // The parameters stay fixed while a root that varies is tried, so none is a constant times a square.

@@ -74,7 +74,11 @@ impl Search<'_> {
             let sparse = self.diagonal(at).map(|sparse| self.at(self.claim, sparse));
             let is_hopeless = matches!(&sparse, Some(Err(Failure::Open(own))) if own.kind == FaultKind::Limit);
             let decided = match sparse {
-                Some(Ok(refuted)) if refuted.0.verdict == Truth::Refuted => Ok(refuted),
+                Some(Ok(own))
+                    if own.0.verdict == Truth::Refuted && matches!(own.0.evidence, Evidence::Components { .. }) =>
+                {
+                    Ok(own)
+                }
                 _ if is_hopeless || is_too_large && sparse.is_none() => break,
                 _ if is_too_large => continue,
                 _ => self.at(self.claim, at.clone()),

@@ -264,6 +264,8 @@ impl Reader<'_> {
                 let message = format!("`{text}` is ambiguous: it may be `{}` or `{}`", shown(one), shown(other));
                 Err(error(spelling.end, message).with_hint("write the one that is meant"))
             }
+            // The advice for an undeclared name takes long to find.
+            _ if let Some(name) = self.fallback(start) => Ok(vec![name]),
             _ => Err(self.undeclared(&text, start, spelling.end)),
         }
     }
