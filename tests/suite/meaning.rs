@@ -367,6 +367,7 @@ fn no_rewriting_hides_a_condition_among_the_hypotheses() {
         ("assume = ['sqrt(x^2*y) < 1']", "where = 'abs(y) < 2'"),
         ("positive = ['x']", "where = 'subs(sqrt(x^2*y), x = 0) = 0'"),
         ("positive = ['x']", "where = 'subs(abs(x)*sqrt(y), x = y, y = x) > 0'"),
+        ("[define]\n'K(u)' = '1'", "where = 'K(0*sqrt(y)) = 1'"),
         ("", "where = 'table(u in [x, sqrt(y)], u)[1] = 1'"),
     ] {
         let listed = conditions(&format!("{plane}{header}"), &format!("quantity = 'abs(y)'\nprinted = 'y'\n{claim}"));
@@ -394,6 +395,7 @@ fn a_bound_name_gets_its_value_last_however_it_is_written() {
         ),
         "verified | S(y) == y
         invalid  | G(y) == 2*y
+        invalid  | sum(u in [y], subs(u*y, join(u, x) = [2, 3])) == 4
         verified | sum(u in [x, y], diff(u*X[u], u)) == 3*x^2 + 2*x*y",
     );
 }
@@ -429,5 +431,37 @@ fn the_state_of_a_bracket_has_no_velocities() {
     decide(
         "[symbols]\ncoordinates = ['x', 'y', 'z']\n[system]\npoisson = { 'x, y' = 'z' }\nconstraints = ['x^2 + y^2 + z^2 = 1']\n",
         "verified | independent([x, y])\nrefuted | independent([x, y, z])",
+    );
+}
+
+#[test]
+fn derivatives_that_are_taken_together_hold_one_kind_of_velocity_fixed() {
+    decide(
+        "[symbols]\ncoordinates = ['r', 'theta']\npositive = ['r']\n[system]
+        lagrangian = '(r_dot^2 + r^2*theta_dot^2)/2'\nconjugate_momenta = ['p', 'l']\n",
+        "invalid  | grad(energy, [r, theta, p, l]) == [l^2/r^3, 0, p, l/r^2]
+        verified | grad(hamiltonian, [r, theta, p, l]) == [-l^2/r^3, 0, p, l/r^2]
+        verified | diff(energy, r, l) == -2*l/r^3
+        verified | diff(energy, l, r) == -2*l/r^3
+        invalid  | diff(poisson_bracket(theta, hamiltonian), r) == 0
+        invalid  | subs(poisson_bracket(theta, hamiltonian), l = 0) == 0
+        verified | diff(in_momenta(poisson_bracket(theta, hamiltonian)), r) == -2*l/r^3
+        verified | poisson_bracket(r, poisson_bracket(p, hamiltonian)) == 0",
+    );
+}
+
+#[test]
+fn a_system_that_may_be_meant_otherwise_is_refused() {
+    let space = "[symbols]\ncoordinates = ['x', 'y', 'z']\n[define]\nM = '[x, y, z]'\n[system]\n";
+    decide(
+        &format!("{space}poisson = {{ 'M, M' = 'hat(M)', 'x, y' = '-z' }}\n"),
+        "invalid | poisson_bracket(x, y) == -2*z",
+    );
+    decide(&format!("{space}frame = ['[1, 0, y]', '[0, 1, 0]']\n"), "invalid | flag_ranks == [2, 3]");
+    let algebra = "lie_algebra = ['[e_1, e_2] = e_3', '[e_2, e_3] = e_1', '[e_3, e_1] = e_2']";
+    decide(&format!("{space}{algebra}\ninertia = 'diag([1, 2, 3])'\n"), "invalid | casimir(x^2 + 4*y^2 + 9*z^2)");
+    decide(
+        "[symbols]\ncoordinates = ['x']\n[system]\nflow = ['x^2']\nquasi_velocities = { u = 'x_dot' }\n",
+        "verified | diff(on_constraints(u), x) == 2*x",
     );
 }

@@ -15,6 +15,8 @@ struct Chart {
 
 const TIED: &str = "this varies a quantity off the constraints that it lives on; solve each, as in `y_dot = ...`";
 
+const TRANSLATED: &str = "this value is in the velocities, though its argument is not; say what is held fixed, with `in_momenta` or `in_quasi_velocities`";
+
 impl<'a> Session<'a> {
     /// Each space of the theories, with its name and its mark. Those that only give names come first.
     fn spaces(&self) -> impl Iterator<Item = (&'a str, Marks, &'a Space)> + use<'a> {
@@ -153,6 +155,25 @@ impl<'a> Session<'a> {
         Ok(self.names.clone().unwrap_or_default())
     }
 
+    pub(crate) fn holds_names(&mut self, scalars: &[Scalar]) -> Result<bool> {
+        self.names().map(|names| !names.is_empty() && !names.is_disjoint(&self.symbols_in(scalars)))
+    }
+
+    pub(crate) fn holds_rates(&self, scalars: &[Scalar]) -> bool {
+        self.symbols_in(scalars).iter().any(|g| self.lists["rates"].contains(g))
+    }
+
+    /// A user who wrote names may not know that a theory has answered in the rates, which would then be held fixed.
+    pub(crate) fn refuse_if_translated(&self, value: &Value, scope: Scope) -> Result<()> {
+        let is_from_names = |x: &&Scalar| scope == Scope::User && x.conditions.marks & FROM_NAMES != 0;
+        ensure!(
+            !value.items.iter().filter(is_from_names).any(|x| self.holds_rates(from_ref(x))),
+            invalid,
+            "{TRANSLATED}"
+        );
+        Ok(())
+    }
+
     /// With coordinates, time and parameters, a space's names are variables of their own. A partial derivative is taken
     /// in those variables or in others, and a formula that has both does not say which are held fixed.
     fn in_names(&mut self, name: &'a str, space: &Space, moved: &BTreeSet<Gen>, mut x: Scalar) -> Result<Scalar> {
@@ -178,6 +199,7 @@ impl<'a> Session<'a> {
 
     /// Replacing what a space's equations hold gives a value on another space.
     pub(crate) fn displace(&mut self, value: &Value, replaced: &[String], scope: Scope) -> Result<()> {
+        self.refuse_if_translated(value, scope)?;
         let marks = Conditions::of(&*value.items).marks;
         let is_parameter = |name: &String| self.world.statement.symbols.parameters.contains(name);
         let is_special = scope == Scope::User && marks & GENERIC != 0 && replaced.iter().any(is_parameter);
@@ -189,7 +211,7 @@ impl<'a> Session<'a> {
         }
         for (name, _, space) in self.spaces().filter(|own| marks & own.1 != 0 && own.2.own.is_none()) {
             let Chart { solved, equations, .. } = self.chart(name, space)?;
-            let is_named = scope == Scope::User && !self.names()?.is_disjoint(&self.symbols_in(&value.items));
+            let is_named = scope == Scope::User && self.holds_names(&value.items)?;
             let is_replaced = |g| replaced.iter().any(|own| own == self.ring.generator(g).as_call().0);
             let is_touched = |x: &Scalar| self.ring.unknowns(&x.bare()).into_iter().any(is_replaced);
             ensure!(!equations.iter().any(|own| is_named || is_touched(own)), invalid, "{TIED}");

@@ -27,7 +27,18 @@ impl<'a> Session<'a> {
         operator: impl Fn(&mut Self, &Env<'e>) -> Result<Value>,
     ) -> Result<Value> {
         let is_bound = |name: &&str| env.scope == Scope::User && env.local(name).is_some();
-        let bound: BTreeSet<_> = variables.filter_map(|own| binder_name(own).ok()).filter(is_bound).collect();
+        let mut bound = BTreeSet::new();
+        for variable in variables {
+            let is_buried = |(name, local): &(&str, Local)| {
+                let is_scalar = matches!(local, Local::Argument(value) if value.axes.is_empty());
+                is_scalar && is_bound(name) && uses(variable, name) && uses(f, name)
+            };
+            match variable {
+                Expr::Name(name) => bound.extend(Some(&name[..]).filter(is_bound)),
+                _ if env.locals.iter().any(is_buried) => return Err(Fault::invalid(UNCLEAR)),
+                _ => {}
+            }
+        }
         if bound.is_empty() {
             return operator(self, env);
         }

@@ -1,8 +1,11 @@
 //! Looking up definitions, and evaluating each of their components on demand, once.
 
 use super::indices::Binding;
-use super::{Local, Role};
+use super::{FROM_NAMES, Local, Role};
 use crate::prelude::*;
+
+/// What comes from the library is kept while a session holds fewer terms than this.
+const BORROWED_TERMS: usize = 200_000;
 
 /// An indexed definition with its arguments. A component that is `None` is being evaluated.
 pub(super) struct Instance<'a> {
@@ -16,8 +19,8 @@ pub(super) struct Instance<'a> {
 pub(super) enum Source<'a> {
     Whole(Rc<Value>),
     Lazy(Rc<Instance<'a>>),
-    /// It belongs to the library, and its scalars to the library's ring.
-    Lent(Rc<Source<'a>>),
+    /// It belongs to the library, and its scalars to the library's ring. Beside it are those that this ring has taken.
+    Lent(Rc<(Source<'a>, RefCell<FxHashMap<usize, Scalar>>)>),
 }
 
 /// A source with the conditions of its shape, or `None` while it is being evaluated.
@@ -29,7 +32,7 @@ impl Source<'_> {
         match self {
             Self::Whole(value) => &value.axes,
             Self::Lazy(instance) => &instance.binding.axes,
-            Self::Lent(source) => source.axes(),
+            Self::Lent(lent) => lent.0.axes(),
         }
     }
 }
@@ -68,7 +71,7 @@ impl<'a> Session<'a> {
         }
         let value = self.evaluate(formula, env)?;
         let integer = value.items.first().filter(|_| value.axes.is_empty()).and_then(Scalar::as_integer);
-        integer.inspect(|_| self.implicit.add(&value.items[0].conditions));
+        integer.inspect(|_| self.rely_on(&value.items[0].conditions, env));
         Ok(integer.map_or_else(|| Local::Argument(value.into()), |integer| Local::Index(integer, Role::Number)))
     }
 
@@ -77,6 +80,12 @@ impl<'a> Session<'a> {
         let (name, count) = (definition.name, definition.parameters.len());
         ensure!(of.len() == count, invalid, "`{name}` takes {count} argument(s), not {}", of.len());
         let mut values = of.iter().map(|argument| self.argument(argument, env)).collect::<Result<Vec<_>>>()?;
+        if (env.scope, definition.scope) == (Scope::User, Scope::Theory) {
+            for value in &values {
+                let is_named = matches!(value, Local::Argument(value) if self.holds_names(&value.items)?);
+                self.implicit.marks |= if is_named { FROM_NAMES } else { 0 };
+            }
+        }
         let is_users = || self.world.user.get(name).is_some_and(|own| own.address == definition.address);
         if env.scope == Scope::User
             && !is_users()
@@ -149,7 +158,7 @@ impl<'a> Session<'a> {
                 library.instance(definition, values).map(|own| Scalar::from(0).under(&lent.insert(own).1))
             })?;
             self.implicit.add(&shape.conditions);
-            return Ok(Source::Lent(lent.ok_or_else(|| cycle(&definition))?.0.into()));
+            return Ok(Source::Lent(Rc::new((lent.ok_or_else(|| cycle(&definition))?.0, RefCell::default()))));
         }
         let env = self.bound(&definition, values)?;
         if definition.indices.is_empty() {
@@ -178,7 +187,15 @@ impl<'a> Session<'a> {
     pub(super) fn component(&mut self, source: &Source<'a>, position: usize) -> Result<Scalar> {
         let instance @ Instance { definition, components, .. } = match source {
             Source::Whole(value) => return Ok(value.items[position].clone()),
-            Source::Lent(source) => return self.borrow(|library| library.component(source, position)),
+            Source::Lent(lent) if let Some(known) = lent.1.borrow().get(&position) => return Ok(known.clone()),
+            Source::Lent(lent) => {
+                let value = self.borrow(|library| library.component(&lent.0, position))?;
+                if self.stored < BORROWED_TERMS {
+                    self.store(from_ref(&value))?;
+                    lent.1.borrow_mut().insert(position, value.clone());
+                }
+                return Ok(value);
+            }
             Source::Lazy(instance) => &**instance,
         };
         if let Some(known) = components.borrow().get(&position) {

@@ -1,6 +1,6 @@
 //! The value of each form of formula. Nothing is skipped for being multiplied by 0: its conditions count.
 
-use super::{Local, NAMES_A_VARIABLE, Role};
+use super::{FROM_NAMES, Local, NAMES_A_VARIABLE, Role};
 use crate::prelude::*;
 
 /// The work of one formula, besides its arithmetic.
@@ -22,7 +22,7 @@ impl Session<'_> {
         self.depth += 1;
         let value = self.reduce(formula, env, cancel);
         self.depth -= 1;
-        let own = std::mem::replace(&mut self.implicit, outer);
+        let mut own = std::mem::replace(&mut self.implicit, outer);
         let value = value.map_err(|mut fault| {
             if env.scope == Scope::User && fault.origin.is_none() {
                 fault.subject.get_or_insert_with(|| Box::new(formula.clone()));
@@ -30,6 +30,9 @@ impl Session<'_> {
             fault
         })?;
         self.ring.meter.spend(FORMULA_WORK + value.items.len())?;
+        if own.marks & FROM_NAMES != 0 && (self.holds_names(&value.items)? || !self.holds_rates(&value.items)) {
+            own.marks &= !FROM_NAMES;
+        }
         if own == Conditions::default() {
             return Ok(value);
         } else if value.items.is_empty() {

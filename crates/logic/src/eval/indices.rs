@@ -35,11 +35,14 @@ impl<'a> Session<'a> {
     /// The value of a formula that decides a shape, with its conditions kept for the result.
     pub(super) fn consult<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<Value> {
         let value = self.evaluate(formula, env)?;
-        let conditions = Conditions::of(&*value.items);
-        self.implicit.add(&conditions);
-        // They may be no part of the real domain of the result.
-        self.implicit.marks |= if env.scope == Scope::User && !conditions.is_empty() { NARROWED } else { 0 };
+        self.rely_on(&Conditions::of(&*value.items), env);
         Ok(value)
+    }
+
+    /// In a user's formula these may be no part of the real domain of the result.
+    pub(super) fn rely_on(&mut self, conditions: &Conditions, env: &Env) {
+        self.implicit.add(conditions);
+        self.implicit.marks |= if env.scope == Scope::User && !conditions.is_empty() { NARROWED } else { 0 };
     }
 
     pub fn integer<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<i64> {

@@ -35,7 +35,9 @@ enum Role {
 pub(crate) const NAMES_A_VARIABLE: Marks = NARROWED << 1;
 pub(crate) const DISPLACED: Marks = NARROWED << 2;
 pub(crate) const GENERIC: Marks = NARROWED << 3;
-pub(crate) const FIRST_SPACE: Marks = NARROWED << 4;
+/// A theory was given a name of a space, and has answered in the rates.
+pub(crate) const FROM_NAMES: Marks = NARROWED << 4;
+pub(crate) const FIRST_SPACE: Marks = NARROWED << 5;
 
 /// Where a formula stands: its scope, and the names bound around it.
 #[derive(Clone, Debug)]

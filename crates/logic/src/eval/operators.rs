@@ -100,14 +100,21 @@ impl<'a> Session<'a> {
     /// A number after a variable is the order of the derivative in it.
     fn differentiate<'e>(&mut self, f: &'e Expr, by: &'e [Expr], env: &Env<'e>) -> Result<Value> {
         let (mut value, mut by) = (self.evaluate(f, env)?, by.iter().peekable());
+        let (mut directions, mut orders) = (Field::new(), Vec::new());
         while let Some(variable) = by.next() {
             let named = self.consult(variable, env)?;
             let (variable, one) = (self.symbol(named.scalar()?)?, Scalar::from(1).under(&named.items[0].conditions));
-            let direction = [(variable, one.unmarked(!NAMES_A_VARIABLE))];
-            for _ in 0..self.order(by.next_if(|next| matches!(next, Expr::Number(_))), env)? {
-                value = value
-                    .map(|item| self.along(&direction, item).and_then(|item| self.ring.derivative(&item, variable)))?;
-            }
+            let order = self.order(by.next_if(|next| matches!(next, Expr::Number(_))), env)?;
+            directions.extend((order > 0).then(|| (variable, one.unmarked(!NAMES_A_VARIABLE))));
+            orders.extend(std::iter::repeat_n(variable, order));
+        }
+        if orders.iter().any(|g| self.ring.configuration.contains(g)) {
+            self.refuse_if_translated(&value, env.scope)?;
+        }
+        // All the variables together say what is held fixed.
+        for variable in orders {
+            value = value
+                .map(|item| self.along(&directions, item).and_then(|item| self.ring.derivative(&item, variable)))?;
         }
         Ok(value)
     }

@@ -76,6 +76,14 @@ pub fn poisson(value: &Value, scope: Scope, coordinates: &[String]) -> Result<Ex
         } else if brackets[..place].iter().any(is_same) {
             return Err(bracket.text.error(TWICE));
         }
+        // What a definition lists is known only once it is evaluated.
+        let is_defined = |name: &String| is_array(name) && !scope.names.arrays.contains_key(name);
+        for earlier in &brackets[..place] {
+            let names = [u, v, &earlier.pair[0], &earlier.pair[1]];
+            blocks.extend(
+                names.into_iter().any(is_defined).then(|| Expr::call("blocks_apart", names.map(|own| Expr::name(own)))),
+            );
+        }
         blocks.push(Expr::call("bracket_block", [Expr::name(u), Expr::name(v), bracket.value(scope)?]));
     }
     Ok(Expr::Sum(blocks))
