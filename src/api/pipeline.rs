@@ -107,6 +107,7 @@ impl Results<'_> {
         };
         let (finding, positions, expected) = match withheld(claim, &finding) {
             Some(reason) => (Finding::Unchecked(reason), None, Verdict::Unchecked),
+            None if let Some(doubt) = doubted(claim, &finding) => (Finding::Invalid(doubt), None, claim.expect),
             None => (finding, positions, claim.expect),
         };
         let statement = &self.audit.statement;
@@ -176,6 +177,15 @@ fn withheld(claim: &FileClaim, finding: &Finding) -> Option<String> {
         Finding::Invalid(error) => Some(format!("it cannot be evaluated: {}", error.message)),
         _ => (finding.verdict() == Verdict::Refuted).then(|| format!("it does not hold identically: {why}")),
     }
+}
+
+/// A failure that may come of reading a product as a list.
+fn doubted(claim: &FileClaim, finding: &Finding) -> Option<Diagnostic> {
+    let has_failed = match finding {
+        Finding::Invalid(error) => error.message.contains("shape"),
+        _ => finding.verdict() == Verdict::Refuted,
+    };
+    claim.doubt.clone().filter(|_| has_failed && claim.expect != Verdict::Refuted)
 }
 
 /// The sizes that a verdict is about, in a file that has `sizes`.

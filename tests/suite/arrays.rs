@@ -37,7 +37,7 @@ fn vectors_are_read_as_papers_print_them() {
         \mathbf{M}\times\boldsymbol\omega + m\,\vec r\times\gamma ⟹ cross(M, omega) + cross(m*r, gamma)
         2\cdot M\cdot\gamma\times A r ⟹ dot(2*M, cross(gamma, A*r))
         M\times\gamma\times r ⟹ this does not say which product comes first
-        \langle M,\gamma\rangle + \|r\|^2 + |{\bf r}| + \mathbf{M}^2 ⟹ dot(M, gamma) + norm(r)^2 + norm(r) + dot(M, M)
+        \langle M,\gamma\rangle + \|r\|^2 + |{\bf r}| + \mathbf{M}^2 ⟹ dot(M, gamma) + dot(r, r) + norm(r) + dot(M, M)
         M\times A\cdot r ⟹ this does not say which product comes first
         \mathbf{r}/r^3 ⟹ r/r^3
         M^2 ⟹ `M^2` is ambiguous: it may be `dot(M, M)` or `M[2]`

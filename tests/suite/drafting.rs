@@ -160,3 +160,14 @@ fn any_paper_gives_a_file_that_can_be_loaded() {
         assert!(anholon::audit(&file, &options).is_ok_and(|report| report.warnings().is_empty()), "{paper}\n{file}");
     }
 }
+
+#[test]
+fn equations_that_are_taken_for_the_flow_are_held_against_the_hamiltonian() {
+    for (force, verdict) in [("-x^2", "1 verified"), ("x^2", "1 refuted")] {
+        let paper =
+            format!(r"\[ H = \frac12 p_x^2 + \frac13 x^3 \] gives \[ \dot x = p_x, \quad \dot p_x = {force} \]");
+        let file = anholon::draft(&paper, |_| None).unwrap().text().to_owned();
+        let report = anholon::audit(&file, &Default::default()).unwrap().render(anholon::Format::Text);
+        assert!(report.contains(verdict), "{file}{report}");
+    }
+}

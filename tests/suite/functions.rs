@@ -204,3 +204,13 @@ fn values_and_domains_are_written_as_a_person_would() {
         assert_eq!(shown(formula), (value.into(), conditions.into()), "{formula}");
     }
 }
+
+#[test]
+fn given_functions_may_follow_one_from_another() {
+    decide(
+        "[symbols]\ncoordinates = ['r']\npositive = ['M']\nfunctions = ['f(r)', 'h(r)']\n",
+        "verified | diff(f + h, r) == 0 | | h = log(1 - 2*M/r)/2; f = -h
+        refuted  | diff(f - h, r) == 0 | | f = -h; h = M/r
+        refuted  | diff(f*h^4, r) == 0 | | diff(f, r) + 3*f*diff(h, r)/h = 0",
+    );
+}

@@ -445,6 +445,7 @@ fn derivatives_that_are_taken_together_hold_one_kind_of_velocity_fixed() {
         verified | diff(energy, l, r) == -2*l/r^3
         invalid  | diff(poisson_bracket(theta, hamiltonian), r) == 0
         invalid  | subs(poisson_bracket(theta, hamiltonian), l = 0) == 0
+        invalid  | lie(partial(r), poisson_bracket(theta, hamiltonian)) == 0
         verified | diff(in_momenta(poisson_bracket(theta, hamiltonian)), r) == -2*l/r^3
         verified | poisson_bracket(r, poisson_bracket(p, hamiltonian)) == 0",
     );
@@ -464,4 +465,20 @@ fn a_system_that_may_be_meant_otherwise_is_refused() {
         "[symbols]\ncoordinates = ['x']\n[system]\nflow = ['x^2']\nquasi_velocities = { u = 'x_dot' }\n",
         "verified | diff(on_constraints(u), x) == 2*x",
     );
+}
+
+#[test]
+fn no_statement_is_about_two_systems_at_once() {
+    let plane = |rest: &str| format!("[symbols]\ncoordinates = ['x', 'y']\nreal = ['t']\n[system]\n{rest}\n");
+    decide(&plane("lagrangian = 'exp(t)*x_dot^2 + y_dot^2'"), "invalid | time_derivative(exp(t)*x_dot, t) == 0");
+    decide(&plane("flow = ['y', '-x']\ndissipation = 'x_dot^2'"), "invalid | lie(flow, x^2 + y^2) == 0");
+    decide(&plane("flow = ['y', '-x']"), "invalid | along_motion(x_dot) == v_1");
+    decide(
+        &plane("constraints = ['y_dot = x_dot']"),
+        "invalid | projects_to([on_constraints(y_dot) - 1], [x_dot], [0])",
+    );
+    let file = plane("poisson = 'canonical'\nhamiltonian = 't*y^2'\n[variant.v.define]\nhamiltonian = 'x^4'");
+    let claim = "[[claim]]\nid = 'c'\nvariant = 'v'\nholds = 'conserved(hamiltonian)'";
+    let run = Desk::with(&[("a.toml", &(file + claim))]).run(&["audit", "a.toml"]);
+    run.says("as a key of the variant's system").says("`t` is a constant here");
 }

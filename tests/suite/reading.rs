@@ -292,3 +292,35 @@ fn json_has_formulas_that_sympy_and_anholon_both_read() {
         assert_eq!(json["audits"][0]["claims"][0]["quantity"], portable);
     }
 }
+
+#[test]
+fn upper_indices_are_not_taken_for_a_power() {
+    crate::support::decide(
+        "[symbols]\nfirst_index = 0\ncoordinates = ['t', 'r']\npositive = ['G']\n[system]\nmetric = [['-r^4', 0], [0, 1]]
+        [define]\nR = 'scalar_curvature'\n[notation]\n'R_{#a#b}' = 'ricci[a,b]'\n",
+        r"invalid  | R^{11} == 0
+        invalid  | R^{00} == 1
+        invalid  | R^{rr} == 0
+        invalid  | G^{01} == G
+        invalid  | G^{tr} == 0
+        verified | R^{2} == 16/r^4
+        verified | G^{11} == G^10*G
+        verified | e^{tr} == exp(t*r)",
+    );
+}
+
+#[test]
+fn a_product_in_brackets_is_not_refuted_as_a_list() {
+    crate::support::decide(
+        "[symbols]\ncoordinates = ['q[2]']\n[system]\nlagrangian = '\\frac12|\\dot{\\mathbf q}|^2'\n[define]\nX = '\\partial_{q_1}'\n",
+        r"verified | \{q_1, q_2\} == 0
+        verified | \{q_1, \dot q_1\} == 1
+        verified | q == \{q_1, q_2\}
+        invalid  | [X, X] == 0
+        invalid  | conserved((q, \dot q))
+        verified | [X - X, q - q] == 0
+        refuted  | join(X, X) == 0
+        verified | \dot{\mathbf q}^2 == 2*energy
+        verified | acceleration == 0 | q_1_dot = 0; q_2_dot = 0",
+    );
+}

@@ -6,6 +6,7 @@ pub mod eval;
 pub mod facts;
 #[cfg(test)]
 mod function_laws;
+mod names;
 pub mod points;
 mod pose;
 pub mod problem;

@@ -6,20 +6,18 @@ use crate::prelude::*;
 
 /// What a space says of its states.
 #[derive(Default)]
-struct Chart {
+pub(crate) struct Chart {
     /// Symbols that are not free there, with their values.
-    solved: Vec<(Gen, Scalar)>,
+    pub solved: Vec<(Gen, Scalar)>,
     equations: Vec<Scalar>,
     conditions: Conditions,
 }
 
 const TIED: &str = "this varies a quantity off the constraints that it lives on; solve each, as in `y_dot = ...`";
 
-const TRANSLATED: &str = "this value is in the velocities, though its argument is not; say what is held fixed, with `in_momenta` or `in_quasi_velocities`";
-
 impl<'a> Session<'a> {
     /// Each space of the theories, with its name and its mark. Those that only give names come first.
-    fn spaces(&self) -> impl Iterator<Item = (&'a str, Marks, &'a Space)> + use<'a> {
+    pub(crate) fn spaces(&self) -> impl Iterator<Item = (&'a str, Marks, &'a Space)> + use<'a> {
         let theories = self.world.theories;
         let all = theories.spaces().iter().enumerate().filter_map(move |(place, &name)| {
             let &Kind::Space(space) = theories.get(name)?.as_ref().ok()?.kind() else { return None };
@@ -67,7 +65,7 @@ impl<'a> Session<'a> {
         Ok(marks)
     }
 
-    fn listed(&mut self, formula: Option<&Expr>) -> Result<Vec<Scalar>> {
+    pub(crate) fn listed(&mut self, formula: Option<&Expr>) -> Result<Vec<Scalar>> {
         formula.map_or(Ok(Vec::new()), |formula| Ok(self.evaluate(formula, &Env::THEORY)?.items.to_vec()))
     }
 
@@ -85,7 +83,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn chart_by(&mut self, name: &'a str, space: &Space, solves: Option<[&Expr; 2]>) -> Result<Chart> {
+    pub(crate) fn chart_by(&mut self, name: &'a str, space: &Space, solves: Option<[&Expr; 2]>) -> Result<Chart> {
         self.used.extend(self.world.theories.get(name).and_then(|own| Some(own.as_ref().ok()?.text)));
         let [symbols, values] = [0, 1].map(|side| self.listed(solves.map(|own| own[side])));
         let (symbols, values, mut equations) = (symbols?, values?, self.listed(space.equations.as_ref())?);
@@ -104,9 +102,7 @@ impl<'a> Session<'a> {
             return Ok(x);
         }
         let moved: BTreeSet<_> = field.iter().filter(|own| !own.1.is_zero()).map(|own| own.0).collect();
-        let names = self.names()?;
-        let is_named =
-            !names.is_empty() && !(names.is_disjoint(&moved) && names.is_disjoint(&self.symbols_in(from_ref(&x))));
+        let is_named = !self.names()?.is_disjoint(&moved) || self.holds_names(from_ref(&x))?;
         for (name, mark, space) in self.spaces() {
             if space.meanings.is_some() {
                 x = self.in_names(name, space, &moved, x)?;
@@ -142,58 +138,6 @@ impl<'a> Session<'a> {
                 )));
             }
         }
-        Ok(x)
-    }
-
-    /// The symbols that are only names.
-    fn names(&mut self) -> Result<Rc<BTreeSet<Gen>>> {
-        if self.names.is_none() {
-            let lists = self.spaces().filter(|own| own.2.meanings.is_some()).map(|own| self.listed(own.2.own.as_ref()));
-            let all = lists.collect::<Result<Vec<_>>>()?.concat();
-            self.names = Some(self.symbols_in(&all).into());
-        }
-        Ok(self.names.clone().unwrap_or_default())
-    }
-
-    pub(crate) fn holds_names(&mut self, scalars: &[Scalar]) -> Result<bool> {
-        self.names().map(|names| !names.is_empty() && !names.is_disjoint(&self.symbols_in(scalars)))
-    }
-
-    pub(crate) fn holds_rates(&self, scalars: &[Scalar]) -> bool {
-        self.symbols_in(scalars).iter().any(|g| self.lists["rates"].contains(g))
-    }
-
-    /// A user who wrote names may not know that a theory has answered in the rates, which would then be held fixed.
-    pub(crate) fn refuse_if_translated(&self, value: &Value, scope: Scope) -> Result<()> {
-        let is_from_names = |x: &&Scalar| scope == Scope::User && x.conditions.marks & FROM_NAMES != 0;
-        ensure!(
-            !value.items.iter().filter(is_from_names).any(|x| self.holds_rates(from_ref(x))),
-            invalid,
-            "{TRANSLATED}"
-        );
-        Ok(())
-    }
-
-    /// With coordinates, time and parameters, a space's names are variables of their own. A partial derivative is taken
-    /// in those variables or in others, and a formula that has both does not say which are held fixed.
-    fn in_names(&mut self, name: &'a str, space: &Space, moved: &BTreeSet<Gen>, mut x: Scalar) -> Result<Scalar> {
-        let own = self.listed(space.own.as_ref()).map(|own| self.symbols_in(&own))?;
-        let is_named = !own.is_empty() && !own.is_disjoint(&self.symbols_in(from_ref(&x)));
-        if !is_named && own.is_disjoint(moved) {
-            return Ok(x);
-        }
-        let others = self.lists.iter().filter(|list| !["parameters", "time", "coordinates", "state"].contains(list.0));
-        let others: BTreeSet<_> = others.flat_map(|list| list.1.iter().copied()).filter(|g| !own.contains(g)).collect();
-        if !is_named && !others.is_disjoint(&self.symbols_in(from_ref(&x))) {
-            let solved = self.chart_by(name, space, space.solves.as_ref().map(<[_; 2]>::each_ref))?.solved;
-            x = self.ring.substitute(&x, &mut Substitution::of(solved))?;
-        }
-        let is_clear = others.is_disjoint(moved) && others.is_disjoint(&self.symbols_in(from_ref(&x)));
-        ensure!(
-            is_clear,
-            invalid,
-            "this partial derivative mixes two kinds of velocity, so what it holds fixed is unclear"
-        );
         Ok(x)
     }
 
@@ -246,8 +190,10 @@ impl<'a> Session<'a> {
             }
             ensure!(!is_name || moved.is_empty(), invalid, "write a claim on sets in the coordinates and velocities");
             let Chart { solved, equations, conditions } = self.chart(name, space)?;
+            let is_projection = matches!(problem.goal, Goal::Projects(..));
+            let is_forgotten = |x: &Scalar| is_projection && !self.symbols_in(from_ref(x)).is_disjoint(&moved);
             ensure!(
-                solved.iter().all(|own| !moved.contains(&own.0)),
+                solved.iter().all(|own| !moved.contains(&own.0) && !is_forgotten(&own.1)),
                 invalid,
                 "this varies what is not free on the {}",
                 name.replace('_', " ")

@@ -24,6 +24,19 @@ pub struct Decided {
     pub printed_values: Vec<(usize, Expr)>,
 }
 
+impl Decided {
+    pub fn note(&mut self, position: usize, outcome: std::result::Result<(Entry, Theorem), Failure>) {
+        match outcome {
+            Ok((entry, theorem)) => self.proved.push((position, entry, theorem)),
+            Err(Failure::Open(fault)) => self.failures.push((position, fault)),
+            Err(Failure::Rejected(fault)) => {
+                self.rejected.push(position);
+                self.failures.push((position, fault));
+            }
+        }
+    }
+}
+
 pub enum Failure {
     Open(Fault),
     /// The kernel rejected what the prover gave it.
@@ -103,18 +116,8 @@ impl<'a> Worker<'a> {
         let (mut decided, nowhere) = (Decided::default(), Point::new());
         let shown = if self.statement.symbols.functions.is_empty() { SHOWN_TERMS } else { SHOWN_THEOREM_TERMS };
         for &position in &self.batch.claims {
-            match self.decide(
-                &self.statement.claims[position],
-                options.witnesses.get(position).unwrap_or(&nowhere),
-                shown,
-            ) {
-                Ok((entry, theorem)) => decided.proved.push((position, entry, theorem)),
-                Err(Failure::Open(fault)) => decided.failures.push((position, fault)),
-                Err(Failure::Rejected(fault)) => {
-                    decided.rejected.push(position);
-                    decided.failures.push((position, fault));
-                }
-            }
+            let witness = options.witnesses.get(position).unwrap_or(&nowhere);
+            decided.note(position, self.decide(&self.statement.claims[position], witness, shown));
             (options.progress)();
         }
         self.explain(&mut decided, options.witnesses);

@@ -124,7 +124,7 @@ impl Evaluator<'_> {
         let refusal = || no_meaning(format_args!("the range of `{binder}`"));
         ensure!(all.iter().filter(|&&own| own == name).count() == 1, invalid, "`{name}` is bound twice");
         let Expr::In(_, list) = binder else {
-            slots(body, name, all.into(), &mut filled);
+            slots(body, name, all, &mut filled);
             let mut axes = Vec::new();
             for (base, slot) in filled {
                 axes.extend(self.evaluate(base, env)?.axes.get(slot).cloned());

@@ -37,6 +37,9 @@ impl<'a> Session<'a> {
                 let functions = f.axes.iter().all(|axis| matches!(axis.meaning, Meaning::Plain | Meaning::Frame));
                 ensure!(functions || env.scope == Scope::Theory, invalid, "{UNKNOWN_VARIANCE}");
                 let (field, times) = (self.field(&field)?, self.order(times.first(), env)?);
+                if moving(&field).iter().all(|g| self.ring.configuration.contains(g)) {
+                    self.refuse_if_translated(&f, env.scope)?;
+                }
                 f.map(|item| {
                     (0..times).try_fold(item.clone(), |rate, _| {
                         self.along(&field, &rate).and_then(|rate| self.lie(&field, &rate))

@@ -37,14 +37,7 @@ pub fn run(statement: &Statement, batch: &Batch, options: &Options) -> Decided {
     let (mut decided, nowhere) = (Decided::default(), Point::new());
     for &position in &batch.claims {
         let (claim, witness) = (&statement.claims[position], options.witnesses.get(position).unwrap_or(&nowhere));
-        match (Search { statement, claim, witness, deadline: &options.deadline }).decide() {
-            Ok((entry, theorem)) => decided.proved.push((position, entry, theorem)),
-            Err(Failure::Open(fault)) => decided.failures.push((position, fault)),
-            Err(Failure::Rejected(fault)) => {
-                decided.rejected.push(position);
-                decided.failures.push((position, fault));
-            }
-        }
+        decided.note(position, Search { statement, claim, witness, deadline: &options.deadline }.decide());
         (options.progress)();
     }
     decided

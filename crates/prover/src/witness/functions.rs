@@ -133,6 +133,51 @@ fn power_law(ring: &mut Ring, function: &str, given: &[Scalar], dice: &Dice) -> 
     ring.raise(&variable.into(), &exponent).map(Some)
 }
 
+/// A function that the equation gives outright in its own arguments and the parameters, with that formula.
+fn explicit(session: &mut Session, equation: &Scalar) -> Result<Option<(String, Scalar)>> {
+    let (variables, ring, poly) = (session.variables(), &mut session.ring, &equation.numerator);
+    let mut jets = ring.unknowns_of(poly).into_iter().filter(|&g| matches!(ring.generator(g), Generator::Jet { .. }));
+    let (Some(jet), None) = (jets.next(), jets.next()) else { return Ok(None) };
+    let Generator::Jet { function, orders, arguments } = ring.generator(jet).clone() else { return Ok(None) };
+    let ([slope, rest], usual) = (poly.lowered(jet, 1), ring.functions[&function].clone());
+    let is_plain = orders.iter().all(|&order| order == 0)
+        && arguments.iter().map(Scalar::as_generator).eq(usual.iter().copied().map(Some));
+    let is_foreign = |g: Gen| g == jet || variables.contains(&g) && !usual.contains(&g);
+    if !is_plain
+        || slope.is_zero()
+        || [&slope, &rest].iter().any(|own| ring.unknowns_of(own).into_iter().any(is_foreign))
+    {
+        return Ok(None);
+    }
+    ring.quotient(&rest.negated().into(), &slope.into())
+        .map(|value| Some((function, value.under(&equation.conditions))))
+}
+
+/// Chooses the functions that follow one from another, and gives what is left of the equations. In some rounds, one of
+/// several that an equation ties together is first taken to be a power of its argument.
+fn in_turn(
+    session: &mut Session,
+    given: &[Scalar],
+    chosen: &mut FxHashMap<String, Scalar>,
+    dice: &Dice,
+) -> Result<Vec<Scalar>> {
+    loop {
+        let mut map = Substitution::new([], chosen.clone());
+        let rest = given.iter().map(|x| session.ring.substitute(x, &mut map)).collect::<Result<Vec<_>>>()?;
+        let mut next = rest.iter().find_map(|equation| explicit(session, equation).transpose()).transpose()?;
+        let ring = &mut session.ring;
+        let tied = rest.iter().map(|x| occurring(ring, ring.unknowns(x).into_iter())).find(|all| all.len() > 1);
+        if let Some(tied) = tied.filter(|_| next.is_none() && dice.round % 8 == 7)
+            && let Some(function) = dice.pick(&tied.into_keys().collect::<Vec<_>>())
+            && let [argument] = ring.functions[function][..]
+        {
+            next = Some((function.clone(), ring.power(&argument.into(), 1 + dice.below(2) as i64)?));
+        }
+        let Some((function, formula)) = next.filter(|own| !chosen.contains_key(&own.0)) else { return Ok(rest) };
+        chosen.insert(function, formula);
+    }
+}
+
 /// Replaces every function in the demands. Each `given` becomes equations on the coefficients and parameters.
 pub fn choose(
     session: &mut Session,
@@ -142,8 +187,9 @@ pub fn choose(
     dice: &Dice,
 ) -> Result<()> {
     let mut solved = BTreeMap::new();
-    for function in occurring(&session.ring, given.iter().flat_map(|x| session.ring.unknowns(x))).into_keys() {
-        let terms = if dice.round > 0 { attempt(solutions(session, &function, given))? } else { None };
+    let open = if dice.round % 2 == 1 { in_turn(session, given, &mut chosen, dice)? } else { given.to_vec() };
+    for function in occurring(&session.ring, open.iter().flat_map(|x| session.ring.unknowns(x))).into_keys() {
+        let terms = if dice.round > 0 { attempt(solutions(session, &function, &open))? } else { None };
         solved.insert(function, terms.unwrap_or_default());
     }
     let variables = session.variables();

@@ -11,7 +11,7 @@ use super::document::{Table, Value};
 use super::specialise::{Specialisation, holds_identically};
 use super::text::Text;
 use super::variants::{self, Overrides};
-use super::{Audit, FileClaim, Positions, Status, VARIANTS, Verdict, Written, motion};
+use super::{Audit, FileClaim, Positions, Status, VARIANTS, Verdict, Written, motion, pairs};
 use crate::syntax::names::{self, Meaning, Names};
 use crate::syntax::{Diagnostic, Result, Scope, excerpt, numbering, tree};
 
@@ -48,6 +48,7 @@ impl Setting<'_> {
             note: table.string("note"),
             guess: table.string("guess"),
             tentative: table.string("tentative"),
+            doubt: None,
             conclusion: matches!(table.get("conclusion"), Some(Value::Flag(true, _))),
             expect: recorded.unwrap_or(if unchecked.is_some() { Verdict::Unchecked } else { Verdict::Verified }),
             span,
@@ -59,6 +60,7 @@ impl Setting<'_> {
             follows_from: table.string("follows_from"),
             status: Status::Unchecked(unchecked.clone().unwrap_or_default()),
         };
+        claim.doubt = pairs::doubt(&claim, table, self.names);
         if unchecked.is_none() {
             let stated = self
                 .check_keys(table, id)
@@ -159,7 +161,7 @@ impl Setting<'_> {
 }
 
 fn property(value: &Value, scope: Scope) -> Result<Expr> {
-    let formula = value.formula(scope)?;
+    let formula = value.formula(Scope { has_lists: true, ..scope })?;
     match &formula {
         Expr::Name(name) | Expr::Call(name, _)
             if scope.meaning(name).is_none() && names::properties().any(|own| own == name) =>

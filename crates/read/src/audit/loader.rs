@@ -95,8 +95,21 @@ fn load_part(mut file: Table, shared: &[Specialisation], sizes: &SizeValues) -> 
     let locals = variants.into_iter().filter_map(|(name, variant)| Some((name, variant.ok()?.local))).collect();
     audit.sources = Sources { file, names, locals, definitions, claims: audit.sources.claims };
     operators::write_out(&mut audit);
-    audit.warnings.extend(indices::zero_warning(&audit));
+    audit.warnings.extend(indices::zero_warning(&audit).into_iter().chain(time_warning(&audit)));
     Ok(audit)
+}
+
+/// A system in which `t` is a parameter is autonomous, which is seldom meant.
+fn time_warning(audit: &Audit) -> Option<Diagnostic> {
+    let Statement { symbols, system, .. } = &audit.statement;
+    let is_parameter = symbols.time.is_none() && symbols.parameters.iter().any(|name| name == "t");
+    let mut entries = audit.sources.file.table("system").0.iter().filter(|_| is_parameter);
+    let (_, value) = entries.find(|(key, _)| system.get(&key.value).is_some_and(|entry| entry.mentions("t")))?;
+    Some(
+        value
+            .error("`t` is a constant here")
+            .with_hint("if it is the time, declare it as `time = \"t\"` under [symbols]"),
+    )
 }
 
 fn identified_claims(file: &Table) -> Result<Vec<(&Text, &Table)>, Vec<Diagnostic>> {

@@ -12,6 +12,7 @@ mod loader;
 mod locate;
 mod motion;
 mod operators;
+mod pairs;
 mod shown;
 mod sizes;
 mod specialise;
@@ -66,6 +67,8 @@ pub struct FileClaim {
     pub guess: Option<String>,
     /// Why it may be a condition or an equation to be solved, and no identity.
     pub tentative: Option<String>,
+    /// Another reading, under which a refutation would be a false alarm.
+    pub doubt: Option<Diagnostic>,
     /// One of the paper's headline results.
     pub conclusion: bool,
     pub expect: Verdict,

@@ -91,6 +91,7 @@ impl Declared {
         }
         let has = |keys: &[&str]| keys.iter().any(|key| system.get(key).is_some());
         self.names.has_bracket = has(&["poisson", "hamiltonian", "lie_algebra", "conjugate_momenta"]);
+        self.names.has_lagrangian = has(&["lagrangian", "kinetic_energy", "metric"]);
         let metric = system.text("metric").and_then(|text| Scope::new(&self.names).name(&text.value).ok());
         self.names.metric = has(&["metric"]).then(|| metric.unwrap_or_default());
         Ok(())

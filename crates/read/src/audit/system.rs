@@ -15,6 +15,7 @@ pub const NAMING_KEYS: [&str; 5] = ["frame_names", "velocities", "adjoints", "co
 
 /// The statement's entries for one key of the file.
 pub fn entries(key: &str, value: &Value, scope: Scope, coordinates: &[String]) -> Result<Vec<(String, Expr)>> {
+    let scope = Scope { has_lists: true, ..scope };
     let entries = match key {
         _ if NAMING_KEYS.contains(&key) => Vec::new(),
         "forces" => motion::forces(value, scope, coordinates)?,

@@ -77,6 +77,10 @@ pub fn read(table: &Table, system: &Table, names: &Names, base: &Statement, brok
         let equation = definitions::definition(key, value, scope)?;
         broken.avoid(definitions::uses(&equation))?;
         let is_users = defined_name(&equation).is_some_and(|name| scope.meaning(name).is_some());
+        // The motion follows from the system's entry, not from the quantity of that name.
+        if let Some(name @ ("hamiltonian" | "kinetic_energy")) = defined_name(&equation).filter(|_| !is_users) {
+            return Err(key.error(format!("give `{name}` as a key of the variant's system, not as a definition")));
+        }
         if is_users { &mut variant.define } else { &mut variant.quantities }.push(equation);
     }
     forget_dependent(&mut variant, base.system.contains_key("dependent"));

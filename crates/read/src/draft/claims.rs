@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use super::conditions;
 use super::definitions::Id;
 use super::derivatives::integral;
+use super::hamilton::canonical_pairs;
+use super::model::plain;
 use super::nodes::{Name, Node};
 use super::output::Places;
 use super::paper::Place;
@@ -65,6 +67,7 @@ impl Poser<'_> {
                 }
             }
             claims.extend(fault.map(Err).into_iter().chain(self.field_of_frame(number).map(Ok)).map(whole));
+            claims.extend(self.hamiltons_equations(number).map(Ok).map(whole));
         }
         claims
     }
@@ -82,6 +85,27 @@ impl Poser<'_> {
         let mut posed = Posed { quantity: format!("{property}({field})"), ..Posed::default() };
         posed.reading.guesses.insert(format!("{field} {guess} to the distribution"));
         Some(posed)
+    }
+
+    /// Equations that have been taken for the flow are still held against the paper's Hamiltonian.
+    fn hamiltons_equations(&self, number: usize) -> Option<Posed> {
+        let (model, hamiltonian) = (self.writer.model, plain("H"));
+        model.solved.first().filter(|first| first.0 == number && self.system.has("flow"))?;
+        let (pairs, reading) = (canonical_pairs(model), self.writer.reading_of(&hamiltonian)?);
+        let rate = |key: &String| {
+            pairs.iter().find_map(|(q, p)| match key {
+                _ if key == q => Some(format!("diff(H, {p})")),
+                _ => (key == p).then(|| format!("-diff(H, {q})")),
+            })
+        };
+        let rates: Vec<_> = model.coordinates.iter().map(rate).collect::<Option<_>>()?;
+        let is_hamiltonian = reading.traits.order == 0 && pairs.iter().any(|own| reading.symbols.contains(own.1));
+        let (quantity, printed) = (format!("[{}]", rates.join(", ")), Some("flow".into()));
+        let mut posed = Posed { quantity, printed, ..Posed::default() };
+        posed.reading.depend_on(reading);
+        posed.reading.uses.insert((hamiltonian.key, 0));
+        posed.reading.guesses.insert("these are Hamilton's equations for H".into());
+        (reading.is_clean() && is_hamiltonian).then_some(posed)
     }
 
     fn is_taken(&self, statement: usize, side: usize) -> bool {

@@ -72,6 +72,8 @@ pub struct Names {
     pub counts_from_zero: bool,
     /// The system has a Poisson bracket, so `\{f, g\}` is no list.
     pub has_bracket: bool,
+    /// It has a Lagrangian, so `\{f, g\}` is a list only where one is expected.
+    pub has_lagrangian: bool,
     /// The name that `metric` has under [system], or an empty one if it is written out.
     pub metric: Option<String>,
     pub traits: BTreeMap<String, Traits>,

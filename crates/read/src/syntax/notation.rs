@@ -147,6 +147,12 @@ impl Pattern {
         self.atoms.iter().any(|atom| matches!(atom, Atom::Character('^' | '_')))
     }
 
+    /// The number of indices that it puts on these nodes.
+    pub(super) fn indices_on(&self, stem: &[Node]) -> usize {
+        let rest = self.atoms.strip_prefix(&Atoms::up_to(stem, 4 * PATTERN_LENGTH).all[..]);
+        if matches!(rest, Some([Atom::Character('^' | '_'), ..])) { self.placeholders().len() } else { 0 }
+    }
+
     /// A placeholder takes one digit, or one name that passes the test.
     pub(super) fn read(&self, row: &[Node], atoms: &Atoms, is_index: impl Fn(&str) -> bool) -> Option<Match> {
         let (mut found, mut values, mut indices) = (atoms.all.iter(), BTreeMap::new(), Vec::new());

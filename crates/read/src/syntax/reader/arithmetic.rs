@@ -147,6 +147,7 @@ impl Reader<'_> {
         if let Some(transposed) = self.transposed(start, &base)? {
             return Ok(transposed);
         }
+        self.refuse_upper_indices(start, &base)?;
         let is_bracketed =
             matches!(self.ahead(Bracket::Group), Some([first, ..]) if first.inside(Bracket::Round).is_some());
         let has_free_index = self.free.len() > outer;

@@ -42,7 +42,7 @@ impl<'a> Reader<'a> {
                 let formula = match bracket {
                     Bracket::Angle if is_pair => return self.euclidean(start, "dot", items, true),
                     Bracket::Angle => return Err(self.error(start, "angle brackets are read only around two vectors")),
-                    Bracket::Curly if is_pair && self.scope.names.has_bracket => {
+                    Bracket::Curly if is_pair && self.is_poisson_bracket(&items) => {
                         return self.built_in(start, "poisson_bracket", items);
                     }
                     Bracket::Square if self.is_array(start) => Expr::Array(items),
@@ -53,6 +53,11 @@ impl<'a> Reader<'a> {
                 Ok(formula)
             }
         }
+    }
+
+    fn is_poisson_bracket(&self, pair: &[Expr]) -> bool {
+        let are_scalars = pair.iter().chain(self.scope.beside).all(|own| self.rank(own) == 0);
+        self.scope.names.has_bracket || self.scope.names.has_lagrangian && !self.scope.has_lists && are_scalars
     }
 
     /// Whether the square bracket just read is an array even with one item. Papers also group with it.

@@ -46,13 +46,15 @@ pub struct Scope<'a> {
     pub parameters: usize,
     /// In a constraint, `dx` and `x_dot` may be mixed.
     pub is_constraint: bool,
+    /// The formula may well be a list, or have a set in it.
+    pub has_lists: bool,
     /// The other side of a claim. This side shares its free indices, and is a differential form if it is one.
     pub beside: Option<&'a Expr>,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(names: &'a Names) -> Self {
-        Self { names, local: None, bound: &[], parameters: 0, is_constraint: false, beside: None }
+        Self { names, local: None, bound: &[], parameters: 0, is_constraint: false, has_lists: false, beside: None }
     }
 
     pub fn meaning(&self, name: &str) -> Option<&'a Meaning> {

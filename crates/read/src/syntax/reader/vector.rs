@@ -153,8 +153,12 @@ impl Reader<'_> {
     pub(super) fn power_of_array(&mut self, start: usize, base: Expr, exponent: Expr) -> Result<Expr> {
         let is_simple = |formula: &Expr| formula.to_string().len() < 200;
         match (tree::integer(&exponent), self.rank(&base)) {
+            // The root in a length is not smooth at 0, though its square is.
+            (Some(2), 0) if let Some(("norm", [vector])) = base.as_call().filter(|_| !self.is_declared("norm")) => {
+                self.built_in(start, "dot", [vector.clone(), vector.clone()])
+            }
             (Some(2), 1) if is_simple(&base) => {
-                let is_bold = self.is(start, |first| matches!(first.kind, Kind::Accent("bf" | "vec", _)));
+                let is_bold = self.is(start, is_bold);
                 let square = self.built_in(start, "dot", [base.clone(), base.clone()])?;
                 match base {
                     Expr::Name(_) if !is_bold => Err(self.ambiguous(start, square, indexed(base, vec![exponent]))),
@@ -175,6 +179,14 @@ impl Reader<'_> {
             (0 | 1, _) => self.euclidean(start, "norm", vec![contents], true),
             _ => Err(self.error(start, "this may be any of several norms")),
         }
+    }
+}
+
+fn is_bold(node: &surface::Node) -> bool {
+    match &node.kind {
+        Kind::Accent("bf" | "vec", _) => true,
+        Kind::Accent(..) | Kind::Fence(surface::Bracket::Group, _) => node.rows().into_iter().flatten().any(is_bold),
+        _ => false,
     }
 }
 
