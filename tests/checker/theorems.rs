@@ -71,3 +71,23 @@ fn a_theorem_says_what_goes_wrong_and_what_it_takes_on_trust() {
         assert_eq!(theorem.lemmas.len(), lemmas, "{property}");
     }
 }
+
+#[test]
+fn a_theorem_with_symbolic_sizes_is_about_its_own_claim_and_names_its_instance() {
+    let judged = |printed: &str, entry: Value| {
+        let sizes = json!({"names": ["n"], "shapes": {"g": ["n", "n"]}, "symmetries": []});
+        let symbols = json!({"coordinates": ["x"], "state": ["x"], "functions": ["g(x)"], "sizes": sizes});
+        let statement = json!({"symbols": symbols, "claims": [{"id": "c", "asserts": equal("g", printed)}]});
+        let theories = anholon_theories::VERSION;
+        let text = json!({"format": 2, "theories": theories, "statement": statement, "proof": {"verdicts": [entry]}});
+        on_large_stack(|| check(&read(&text.to_string()).unwrap())).unwrap().theorems.remove(0).unwrap()
+    };
+    let at = json!({"sizes": {"n": 1}, "every": {}});
+    let entry = json!({"claim": 0, "verdict": "verified", "point": {}, "evidence": {"components": {}}, "at": at});
+    assert_eq!(serde_json::to_value(&judged("g", entry).claim.asserts).unwrap(), equal("g", "g"));
+
+    let evidence = json!({"components": {"computed": ["g_11"], "differ": [[0, {"g_11": "1"}]]}});
+    let at = json!({"sizes": {"n": 1}, "diagonal": ["g"]});
+    let theorem = judged("0", json!({"claim": 0, "verdict": "refuted", "point": {}, "evidence": evidence, "at": at}));
+    assert!(theorem.counterexample.as_ref().unwrap().point.keys().eq(["g", "g_11", "n"]));
+}

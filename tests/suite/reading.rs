@@ -324,3 +324,51 @@ fn a_product_in_brackets_is_not_refuted_as_a_list() {
         verified | acceleration == 0 | q_1_dot = 0; q_2_dot = 0",
     );
 }
+
+#[test]
+fn what_papers_print_with_another_meaning_is_refused() {
+    crate::support::refuses(
+        r"[symbols]
+        first_index = 0
+        time = 't'
+        coordinates = ['x', 'y']
+        real = ['delta', 'T', 'k']
+        functions = ['f(x)', 'h[2,2](x)']
+        [system]
+        metric = [[-1, 0], [0, 1]]
+        [define]
+        F = 'x^3'
+        B = [[1, 2], [0, 1]]
+        u = [1, 1]
+        X = '\partial_x + x\partial_y'
+        [notation]
+        'R^{#a}{}_{#b}' = 'B[a,b]'
+        ",
+        r"a factor or an argument | f(1 - 2/x) + \pi == 0
+        a factor or an argument | \frac12 f(f + x) == 0
+        the whole matrix | B^{-1}_{01} == -2
+        the whole matrix | B^T_{01} == 0
+        a derivative along it | X(y - x^2/2) == 0
+        a derivative along it | (y\partial_x - x\partial_y)(x^2 + y^2) == 0
+        belong to the argument | \ln(1 + x^2)^{1/2} == 0
+        ambiguous | \ln x(1 - x) == 0
+        with the metric | u\cdot u == 0
+        with the metric | \left(\partial_x + \partial_y\right)^2 f == 0
+        with the metric | pullback(dx^2 + dy^2, x = 2*x) == 0
+        not declared | h_{00,1} == 0
+        the value of F | F(-x) + \pi == 0
+        the value of F | F(\delta x) == 0
+        the value of x_dot | \dot x(t + T) == 0
+        not declared | R_{0}{}^{1} == 0
+        bracketed superscript | f^{(k)} == 0
+        indices or a label | x^{0} == 1
+        variational derivative | \frac{\delta F}{\delta x} == 0
+        a velocity or a one-form | lie(X, dx) == 0",
+    );
+    let file = r"symbols.real = ['x']
+        [[claim]]
+        id = 'c'
+        quantity = '\left.x^2\right|_{x=0}^{1}'
+        printed = 0";
+    assert!(anholon::audit(file, &Default::default()).unwrap().render(anholon::Format::Text).contains("upper limit"));
+}

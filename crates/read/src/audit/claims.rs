@@ -11,7 +11,7 @@ use super::document::{Table, Value};
 use super::specialise::{Specialisation, holds_identically};
 use super::text::Text;
 use super::variants::{self, Overrides};
-use super::{Audit, FileClaim, Positions, Status, VARIANTS, Verdict, Written, motion, pairs};
+use super::{Audit, FileClaim, Positions, Status, VARIANTS, Verdict, Written, doubts, motion};
 use crate::syntax::names::{self, Meaning, Names};
 use crate::syntax::{Diagnostic, Result, Scope, excerpt, numbering, tree};
 
@@ -60,7 +60,7 @@ impl Setting<'_> {
             follows_from: table.string("follows_from"),
             status: Status::Unchecked(unchecked.clone().unwrap_or_default()),
         };
-        claim.doubt = pairs::doubt(&claim, table, self.names);
+        claim.doubt = doubts::doubt(&claim, table, self.names);
         if unchecked.is_none() {
             let stated = self
                 .check_keys(table, id)

@@ -187,6 +187,8 @@ fn power(base: &Expr, exponent: &Expr, is_last: bool) -> String {
         (_, Some((name, argument))) if matches!(exponent, Expr::Number(_)) => {
             function(name, &raised, argument, is_last)
         }
+        // A bare 0 or 1 would look like an index.
+        (Expr::Name(_), _) if matches!(tree::integer(exponent), Some(0 | 1)) => bracketed(base) + &raised,
         (Expr::Number(_) | Expr::Name(_) | Expr::Index(..), _) => latex(base) + &raised,
         _ => bracketed(base) + &raised,
     }
@@ -209,6 +211,8 @@ fn call(name: &str, arguments: &[Expr]) -> String {
         ("partial", [Expr::Name(variable)]) => format!("\\frac{{\\partial}}{{\\partial {}}}", latex_name(variable)),
         ("diff", [operand, variables @ ..]) if let Some(derivative) = derivative(operand, variables) => derivative,
         (_, [argument]) if functions::is_trigonometric(name) => function(name, "", argument, true),
+        // The braces say that the bracket is no factor.
+        (_, [sum @ Expr::Sum(_)]) => format!("{}{{{}}}", latex_name(name), bracketed(sum)),
         _ => latex_name(name) + &round(&list(arguments, ", ")),
     }
 }

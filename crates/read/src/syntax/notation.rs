@@ -17,6 +17,8 @@ const PATTERN_LENGTH: usize = 256;
 pub struct Pattern {
     text: String,
     atoms: Vec<Atom>,
+    /// The script that is staggered after the other, if one is.
+    later: Option<char>,
     /// The formula that the pattern stands for, in which the placeholder `#a` is the name `a`.
     pub target: Expr,
 }
@@ -120,13 +122,14 @@ impl Pattern {
         if text.len() > PATTERN_LENGTH {
             return error(format!("past the limit of {PATTERN_LENGTH} bytes in a pattern"));
         }
-        let atoms = Atoms::up_to(&surface::parse(text, names)?.row, 4 * PATTERN_LENGTH).all;
+        let row = surface::parse(text, names)?.row;
+        let atoms = Atoms::up_to(&row, 4 * PATTERN_LENGTH).all;
         let is_start = |first: &Atom| match first {
             Atom::Character(first) => first.is_ascii_alphabetic() || "|‖∂√".contains(*first),
             other => !matches!(other, Atom::Placeholder(_)),
         };
         match atoms.first().is_some_and(is_start) {
-            true => Ok(Self { text: text.into(), atoms, target: Expr::integer(0) }),
+            true => Ok(Self { text: text.into(), atoms, later: later_script(&row), target: Expr::integer(0) }),
             false => error("a pattern starts with a letter, a command or a bracket".into()),
         }
     }
@@ -178,6 +181,9 @@ impl Pattern {
             indices.push(value);
         }
         let (_, length) = *atoms.ends.iter().find(|(count, _)| *count == atoms.all.len() - found.len())?;
+        if self.later.zip(later_script(&row[..length])).is_some_and(|(own, written)| own != written) {
+            return None;
+        }
         let formula = || tree::replace(&self.target, &|name| values.get(name).cloned());
         (!row.get(length).is_some_and(|next| next.is_sign('_'))).then(|| Match { formula: formula(), length, indices })
     }
@@ -199,6 +205,10 @@ impl Pattern {
             Some(text.replace(&format!("#{placeholder}"), &index))
         })
     }
+}
+
+fn later_script(row: &[Node]) -> Option<char> {
+    row.iter().find(|node| node.is_one_of("^_") && node.look.is_offset)?.sign()
 }
 
 /// Records the part of the formula that stands where the target has each placeholder.

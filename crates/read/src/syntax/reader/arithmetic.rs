@@ -7,8 +7,13 @@ use super::name::Sense;
 use super::vector::Factor;
 use super::{Reader, indexed, negate, power, quotient, times};
 use crate::syntax::diagnostic::Result;
-use crate::syntax::surface::{Bracket, Gap, Kind, Style};
-use crate::syntax::tree;
+use crate::syntax::surface::{Bracket, Gap, Kind, Node, Style, skeleton};
+use crate::syntax::{spelling, tree};
+
+/// Whether the row is δ and one name.
+fn is_variation(row: &[Node]) -> bool {
+    matches!(row, [first, rest @ ..] if skeleton(std::slice::from_ref(first)) == "delta" && spelling::whole(rest).is_some())
+}
 
 impl Reader<'_> {
     /// Items between commas, as a call or a slot has them: an index may occur once in each of two.
@@ -147,12 +152,12 @@ impl Reader<'_> {
         if let Some(transposed) = self.transposed(start, &base)? {
             return Ok(transposed);
         }
-        self.refuse_upper_indices(start, &base)?;
+        self.refuse_other_superscripts(start, &base)?;
         let is_bracketed =
             matches!(self.ahead(Bracket::Group), Some([first, ..]) if first.inside(Bracket::Round).is_some());
         let has_free_index = self.free.len() > outer;
         let exponent = self.exponent(start, &base)?;
-        if is_bracketed && matches!((&base, &exponent), (Expr::Name(_), Expr::Number(_))) {
+        if is_bracketed && matches!((&base, &exponent), (Expr::Name(_), Expr::Number(_) | Expr::Name(_))) {
             return Err(self
                 .error(start, "a bracketed superscript may be a power, a derivative or a label")
                 .with_hint("write the power without brackets, or use `diff`"));
@@ -227,6 +232,9 @@ impl Reader<'_> {
             Some(Kind::Sign(bar @ ('|' | '‖'))) => self.between_bars(*bar),
             Some(Kind::Fraction(above, below)) => match self.leibniz(above, below)? {
                 Some(derivative) => Ok(derivative),
+                None if [above, below].iter().all(|row| is_variation(row)) => Err(self
+                    .error_here("a variational derivative is not read")
+                    .with_hint("`euler_lagrange(L)` is -δL/δq; if δ is a factor here, cancel it")),
                 None => Ok(quotient(self.within(above, Self::sum)?, self.inside(Self::sum)?)),
             },
             Some(Kind::Root(degree, _)) => {

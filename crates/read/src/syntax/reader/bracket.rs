@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
                 let items = self.inside(Self::list)?;
                 let is_pair = items.len() == 2 && !items.iter().any(|item| matches!(item, Expr::Relation(..)));
                 let formula = match bracket {
-                    Bracket::Angle if is_pair => return self.euclidean(start, "dot", items, true),
+                    Bracket::Angle if is_pair => return self.euclidean(start, "dot", items),
                     Bracket::Angle => return Err(self.error(start, "angle brackets are read only around two vectors")),
                     Bracket::Curly if is_pair && self.is_poisson_bracket(&items) => {
                         return self.built_in(start, "poisson_bracket", items);

@@ -5,8 +5,8 @@ use anholon_statement::expr::Expr;
 use super::{Reader, equation, indexed, power, times};
 use crate::syntax::diagnostic::Result;
 use crate::syntax::names::Meaning;
-use crate::syntax::spelling;
 use crate::syntax::surface::{self, Bracket, Kind, Node};
+use crate::syntax::{spelling, tree};
 
 impl<'a> Reader<'a> {
     /// What follows the name of an operator, a property, or a definition with parameters.
@@ -29,6 +29,7 @@ impl<'a> Reader<'a> {
             }
             return Ok(Expr::Call(name, vec![matrix]));
         }
+        let differentials = self.differentials;
         let arguments = match name.as_str() {
             "diff" => return self.derivative_call(start, "diff"),
             "sum" | "table" => self.inside(Self::binders_and_body)?,
@@ -36,6 +37,10 @@ impl<'a> Reader<'a> {
         };
         Ok(match (name.as_str(), arguments.as_slice()) {
             ("diag", [_, _, ..]) if is_built_in => Expr::call("diag", [Expr::Array(arguments)]),
+            ("lie", _) if is_built_in && self.differentials > differentials => {
+                let error = self.error(start, "a differential here may be a velocity or a one-form");
+                return Err(error.with_hint("write `x_dot`, or `lie_derivative(X, exterior(x))`"));
+            }
             // Maple's order.
             ("subs", [changes @ .., last]) if is_change(&arguments[0]) && !is_change(last) => {
                 if changes.len() > 1 {
@@ -112,8 +117,14 @@ impl<'a> Reader<'a> {
         if count != usual.len() && !is_spread || self.is_spaced() && !is_listed {
             return Ok(None);
         }
+        let may_be_factor = self.is_latex() && self.next().is_some_and(|next| !next.look.is_braced);
         let written = self.inside(Self::list)?;
         if !is_spread {
+            if may_be_factor && matches!(&written[..], [only] if self.is_usual_factor(only)) {
+                let hint =
+                    format!("write `{function}\\cdot(...)` for the first, and `{function}{{(...)}}` for the second");
+                return Err(self.error(start, "this bracket may be a factor or an argument").with_hint(hint));
+            }
             return Ok(Some(written));
         }
         let known = |argument: &Expr| match argument {
@@ -138,6 +149,14 @@ impl<'a> Reader<'a> {
         } else {
             Err(self.wrong_arguments(start, function, usual))
         }
+    }
+
+    /// Whether it is a sum such as `1 - 2M/r` or `f'' + f'^2`.
+    fn is_usual_factor(&self, bracket: &Expr) -> bool {
+        let is_function = |part: &Expr| matches!(part, Expr::Name(name) if self.usual_arguments(name).is_some());
+        let Expr::Sum(terms) = bracket else { return false };
+        let is_shift = matches!(&terms[1..], [only] if !tree::contains(only, &|part| !matches!(part, Expr::Name(_) | Expr::Negate(_))));
+        terms[0] == Expr::integer(1) && !is_shift || tree::contains(bracket, &is_function)
     }
 
     /// Whether a whole array, with no indices after it, stands in the row.

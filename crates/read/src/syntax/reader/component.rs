@@ -70,33 +70,6 @@ impl Reader<'_> {
         Some(name.into()).filter(is_array).or_else(|| plain().filter(|_| !self.is_declared(name)).filter(is_array))
     }
 
-    /// The superscript here is no power if it may be the indices of a tensor that has the letter of a scalar, as in
-    /// `R^{00}` and `G^{tr}`.
-    pub(super) fn refuse_upper_indices(&self, start: usize, base: &Expr) -> Result<()> {
-        let (Expr::Name(name), Some(script), true) = (base, self.next().map(Node::argument), self.is_latex()) else {
-            return Ok(());
-        };
-        let is_variable = |node: &Node| match &node.kind {
-            Kind::Letter(letter) => self.scope.meaning(&letter.to_string()) == Some(&Meaning::Coordinate),
-            Kind::Word(word) => self.scope.meaning(word) == Some(&Meaning::Coordinate),
-            _ => false,
-        };
-        let (names, stem) = (self.scope.names, &self.at.row[start..self.at.position - 1]);
-        let are_numbers = script.len() > 1 && script.iter().all(Node::is_digit);
-        let are_variables = !script.is_empty() && script.iter().all(is_variable);
-        let has_zero = matches!(script.first().map(|first| &first.kind), Some(Kind::Digit('0')));
-        let is_tensor = names.notation.iter().any(|pattern| (1..=script.len()).contains(&pattern.indices_on(stem)));
-        let may_be_indices = has_zero && (are_numbers || script.len() == 1 && names.counts_from_zero)
-            || is_tensor && (are_numbers || are_variables)
-            || are_variables && script.len() > 1 && names.metric.is_some();
-        if !may_be_indices || name == "e" {
-            return Ok(());
-        }
-        let end = self.at.position + 1;
-        Err(Diagnostic::new(self.span(start, end), format!("this may be a power of `{name}`, or have upper indices"))
-            .with_hint("write a power as `^(...)` in plain syntax; for indices, add a pattern with them to [notation]"))
-    }
-
     /// The component that the name here and its scripts give.
     pub(super) fn component_at(&self, start: usize) -> Result<Option<Resolved>> {
         let row = self.at.row;
@@ -242,7 +215,10 @@ impl Reader<'_> {
             let runs_on = self.is(end, |next| next.gap == Gap::None && (next.is_digit() || next.is_sign('_')));
             return (!indices.is_empty() && !runs_on).then_some((indices, end));
         };
-        let number = |nodes: &[Node]| surface::skeleton(nodes).parse::<u16>().ok().map(Expr::integer);
+        // The `00` of `h_{00,1}` is two indices.
+        let is_number = |text: &String| text.len() == 1 || !text.starts_with('0');
+        let number =
+            |nodes: &[Node]| Some(surface::skeleton(nodes)).filter(is_number)?.parse::<u16>().ok().map(Expr::integer);
         let one = |nodes: &[Node]| match nodes {
             [only] => index(only),
             [letter, sign, offset @ ..] if sign.is_one_of("+-") => {

@@ -64,7 +64,7 @@ impl Reader<'_> {
         };
         // The bar of a root is lost in a PDF's text, so it may have reached over any factor.
         let may_run_on = function == "sqrt" && self.starts_operand() && !self.at_basis_field()? && !self.at_sign('√');
-        match !may_run_on && self.ends_argument(&argument)? {
+        match !may_run_on && self.ends_argument(function, &argument)? {
             true => self.applied(start, &scripted, vec![argument]),
             false => Err(self.runs_on(start, &scripted, argument)?),
         }
@@ -195,7 +195,7 @@ impl Reader<'_> {
     }
 
     /// Whether an argument without brackets surely stops here.
-    fn ends_argument(&mut self, argument: &Expr) -> Result<bool> {
+    fn ends_argument(&mut self, function: &str, argument: &Expr) -> Result<bool> {
         if self.at_sign('/') {
             return self.is_function_at(self.at.position + 1);
         } else if !self.starts_operand() {
@@ -211,7 +211,7 @@ impl Reader<'_> {
         let ends = self.visibly(position, |reader, next| {
             let is_bracket = reader.is(next, |next| matches!(next.kind, Kind::Fence(own, _) if own != Bracket::Group))
                 || reader.is(next, |next| matches!(next.kind, Kind::Grid(_)));
-            if is_angle && (is_spaced || is_bracket) {
+            if is_angle && (is_spaced || is_bracket && function != "log") {
                 return Ok(true);
             }
             Ok(match reader.resolve_at(next)?.map(|next| next.sense) {

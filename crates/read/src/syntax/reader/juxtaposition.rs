@@ -64,10 +64,23 @@ impl Reader<'_> {
                 is_number || !matches!(bracket, Expr::Power(..)) && self.is_variable(bracket)
             }
             Some((name, [])) => {
-                is_number
+                (is_number || self.is_latex() && self.is_point(bracket))
                     && (self.is_variable(last) || self.scope.meaning(name) == Some(&Meaning::Value { indexed: false }))
             }
             _ => false,
+        }
+    }
+
+    /// Whether it is a moment, as `t + T`, or something that needs no bracket as a factor, as `-x` and `\lambda x`.
+    fn is_point(&self, bracket: &Expr) -> bool {
+        match bracket {
+            Expr::Sum(terms) => terms.iter().any(|term| matches!(term, Expr::Name(name) if self.is_time(name))),
+            Expr::Product(factors) => {
+                factors.iter().all(|factor| self.is_point(factor) && !matches!(factor, Expr::Sum(_)))
+            }
+            Expr::Negate(size) => self.is_point(size),
+            Expr::Name(name) => !self.is_bound(name) && self.rank(bracket) == 0,
+            _ => matches!(bracket, Expr::Number(_)),
         }
     }
 

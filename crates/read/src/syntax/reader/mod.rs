@@ -16,6 +16,7 @@ mod juxtaposition;
 mod leibniz;
 mod name;
 mod number;
+mod superscript;
 mod symbol;
 mod undeclared;
 mod vector;

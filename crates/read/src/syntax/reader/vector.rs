@@ -73,19 +73,18 @@ impl Reader<'_> {
             };
             dotted.push(joined);
         }
-        if dotted.len() == 2 { self.euclidean(start, "dot", dotted, false) } else { Ok(gather(dotted, Expr::Product)) }
+        if dotted.len() == 2 { self.euclidean(start, "dot", dotted) } else { Ok(gather(dotted, Expr::Product)) }
     }
 
     fn unordered(&self, start: usize) -> Diagnostic {
         self.error(start, "this does not say which product comes first").with_hint("add brackets")
     }
 
-    /// `dot` or `norm`. They know no metric, which the product of two fields, or angle brackets, may well mean.
-    pub(super) fn euclidean(&self, start: usize, name: &str, vectors: Vec<Expr>, is_bracketed: bool) -> Result<Expr> {
-        let is_field = |part: &Expr| self.is_frame_field(part) || matches!(part.as_call(), Some(("partial", _)));
-        if vectors.iter().any(|vector| tree::contains(vector, &is_field))
-            || is_bracketed && self.scope.names.metric.is_some()
-        {
+    /// `dot` or `norm`. They know no metric, which a product of two vectors may well mean.
+    pub(super) fn euclidean(&self, start: usize, name: &str, vectors: Vec<Expr>) -> Result<Expr> {
+        let is_field =
+            |part: &Expr| self.is_frame_field(part) || matches!(part.as_call(), Some(("partial" | "exterior", _)));
+        if vectors.iter().any(|vector| tree::contains(vector, &is_field)) || self.scope.names.metric.is_some() {
             return Err(self
                 .error(start, "this may be Euclidean, or may be taken with the metric")
                 .with_hint(format!("write `{name}(...)` for the first, and the metric for the second")));
@@ -159,7 +158,7 @@ impl Reader<'_> {
             }
             (Some(2), 1) if is_simple(&base) => {
                 let is_bold = self.is(start, is_bold);
-                let square = self.built_in(start, "dot", [base.clone(), base.clone()])?;
+                let square = self.euclidean(start, "dot", vec![base.clone(), base.clone()])?;
                 match base {
                     Expr::Name(_) if !is_bold => Err(self.ambiguous(start, square, indexed(base, vec![exponent]))),
                     _ => Ok(square),
@@ -176,7 +175,7 @@ impl Reader<'_> {
         match (self.rank(&contents), is_double) {
             (0, false) => Ok(Expr::call("abs", [contents])),
             (2, false) => Ok(Expr::call("det", [contents])),
-            (0 | 1, _) => self.euclidean(start, "norm", vec![contents], true),
+            (0 | 1, _) => self.euclidean(start, "norm", vec![contents]),
             _ => Err(self.error(start, "this may be any of several norms")),
         }
     }
