@@ -25,10 +25,11 @@ def test_a_lie_algebra_of_matrices() -> None:
         "ad_star([x, y, z], [1, x, 2])": ad(xi).T * sp.Matrix([1, x, 2]),
         "killing_form": sp.Matrix(3, 3, lambda i, j: (ad(units[i]) * ad(units[j])).trace()),
         "poisson_matrix": sp.Matrix(3, 3, lambda i, j: -xi.dot(ad(units[i])[:, j])),
-        "flow": rates.subs(sp.solve(equations, [*rates, multiplier])),
     }
-    start = header(xi, inertia=inertia, constraints=form.dot(xi)) + f"lie_algebra = {brackets}\n"
-    agree(start, values, {"poisson": True})
+    algebra = f"lie_algebra = {brackets}\n"
+    agree(header(xi) + algebra, values, {"poisson": True})
+    flow = rates.subs(sp.solve(equations, [*rates, multiplier]))
+    agree(header(xi, inertia=inertia, constraints=form.dot(xi)) + algebra, {"flow": flow})
 
 
 def test_the_bracket_of_a_chaplygin_system_is_the_canonical_one_of_adapted_momenta() -> None:
