@@ -294,6 +294,34 @@ fn json_has_formulas_that_sympy_and_anholon_both_read() {
 }
 
 #[test]
+fn a_doubtful_spelling_keeps_its_literal_reading_for_a_claim_that_holds() {
+    let header = r"[symbols]
+        coordinates = ['x']
+        real = ['b']
+        functions = ['f(x)']
+        [define]
+        L = '\ln(1 + x^2)^2'
+        ";
+    crate::support::decide(
+        header,
+        r"verified | \dot x^1 + b^{0} == x_dot + 1
+        verified | L == log(1 + x^2)^2
+        verified | x\left(-b\right) == -b*x
+        verified | \log x(1 - x) == (1 - x)*log(x)
+        verified | f\left(1 - 2/x\right) == f(1 - 2/x)
+        invalid  | L == 2*log(1 + x^2)
+        invalid  | \dot x^1 == 1
+        refuted  | \dot x == 1",
+    );
+    let file = format!(
+        "{header}[system]\nlagrangian = '\\dot x^2/2 - x^1'\n[[claim]]\nid = 'c'\nquantity = 'acceleration[x]'\nprinted = '-1'"
+    );
+    let report = anholon::audit(&file, &Default::default()).unwrap();
+    assert_eq!(report.claims().next().unwrap().verdict(), anholon::Verdict::Verified);
+    assert!(report.warnings().iter().any(|warning| warning.message().contains("may be a power")));
+}
+
+#[test]
 fn upper_indices_are_not_taken_for_a_power() {
     crate::support::decide(
         "[symbols]\nfirst_index = 0\ncoordinates = ['t', 'r']\npositive = ['G']\n[system]\nmetric = [['-r^4', 0], [0, 1]]
@@ -361,7 +389,7 @@ fn what_papers_print_with_another_meaning_is_refused() {
         the value of x_dot | \dot x(t + T) == 0
         not declared | R_{0}{}^{1} == 0
         bracketed superscript | f^{(k)} == 0
-        indices or a label | x^{0} == 1
+        indices or a label | x^{0} == x
         variational derivative | \frac{\delta F}{\delta x} == 0
         a velocity or a one-form | lie(X, dx) == 0",
     );

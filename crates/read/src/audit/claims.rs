@@ -69,6 +69,7 @@ impl Setting<'_> {
             claim.status = stated.map_or_else(Status::Invalid, Status::Stated);
         }
         if let (Status::Invalid(error), Some(lack)) = (&claim.status, table.string("waiting")) {
+            claim.doubt = Some(error.clone());
             claim.status = Status::Unchecked(format!("{lack}: {}", error.message));
             claim.expect = recorded.unwrap_or(Verdict::Unchecked);
         }

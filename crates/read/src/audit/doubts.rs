@@ -1,12 +1,45 @@
-//! What is an array to anholon, and may be a product or a derivative in a paper. The shapes tell the two apart, except
-//! beside a 0.
+//! Spellings that have one reading by the rules, and another in some papers. A claim that holds as it is read is verified.
+//! One that fails is refused, since the failure may come of the reading.
+
+use std::collections::HashSet;
 
 use anholon_statement::expr::Expr;
 
-use super::FileClaim;
 use super::document::Table;
+use super::{Audit, FileClaim, Status};
 use crate::syntax::names::Names;
 use crate::syntax::{Diagnostic, excerpt};
+
+/// Reads a file with every such spelling refused and, if that leaves a fault, literally. What only the second reading
+/// can state has the first one's fault as its doubt.
+pub fn load(read: impl Fn(bool) -> Result<Audit, Vec<Diagnostic>>) -> Result<Audit, Vec<Diagnostic>> {
+    let careful = read(false);
+    let is_whole = |audit: &Audit| audit.warnings.is_empty() && audit.claims.iter().all(|claim| fault(claim).is_none());
+    if careful.as_ref().is_ok_and(is_whole) {
+        return careful;
+    }
+    let mut literal = read(true)?;
+    let mut warnings = careful.as_ref().map_or_else(Vec::clone, |audit| audit.warnings.clone());
+    for (place, claim) in literal.claims.iter_mut().enumerate() {
+        let doubt = careful.as_ref().map_or_else(|errors| errors.first(), |audit| fault(&audit.claims[place]));
+        if let (Some(doubt), Status::Stated(_)) = (doubt, &claim.status) {
+            claim.doubt = Some(doubt.clone());
+            warnings.push(doubt.clone());
+        }
+    }
+    let mut places: HashSet<_> = literal.warnings.iter().map(|warning| warning.span.clone()).collect();
+    literal.warnings.extend(warnings.into_iter().filter(|warning| places.insert(warning.span.clone())));
+    Ok(literal)
+}
+
+/// Why the claim could not be stated. One that is `waiting` has that as its doubt.
+fn fault(claim: &FileClaim) -> Option<&Diagnostic> {
+    match &claim.status {
+        Status::Invalid(error) => Some(error),
+        Status::Unchecked(_) => claim.doubt.as_ref(),
+        Status::Stated(_) => None,
+    }
+}
 
 /// The pair of arrays that a formula is, or is a sum or a derivative of.
 fn pair<'e>(formula: &'e Expr, names: &Names) -> Option<&'e Expr> {
@@ -33,7 +66,7 @@ fn is_applied_field(formula: &Expr, names: &Names) -> bool {
     }
 }
 
-/// What is to be said in place of a refutation. If both arrays are 0, or conserved, so is any product of them, so a
+/// The doubt about an array that may be a product or a derivative. The shapes tell them apart, except beside a 0. If both arrays are 0, or conserved, so is any product of them, so a
 /// verification stands. A pair that is compared with another array is shown to be a list by its shape.
 pub fn doubt(claim: &FileClaim, table: &Table, names: &Names) -> Option<Diagnostic> {
     let sides = [("quantity", &claim.quantity), ("printed", &claim.printed), ("holds", &claim.holds)];

@@ -11,7 +11,7 @@ use super::locate::Sources;
 use super::specialise::{self, Specialisation};
 use super::symbols::{self, Declared};
 use super::text::Text;
-use super::{Audit, SizeValues, Sizes, VARIANTS, indices, operators, symbolic, system, traits, variants};
+use super::{Audit, SizeValues, Sizes, VARIANTS, doubts, indices, operators, symbolic, system, traits, variants};
 use crate::syntax::{Diagnostic, Scope, excerpt, tree};
 
 /// Reads an audit file, or says why it cannot be used.
@@ -33,17 +33,27 @@ pub fn load_with_sizes(text: &str, sizes: &SizeValues) -> Result<Audit, Vec<Diag
         return Err(vec![inner.error("a part has no parts")]);
     }
     let shared = specialise::read(&file)?;
-    let load = |table: &Table, shared| symbolic::load(table, sizes, |sizes| load_part(table.clone(), shared, sizes));
+    let load = |table: &Table, shared| {
+        doubts::load(|is_literal| {
+            symbolic::load(table, sizes, |sizes| load_part(table.clone(), shared, sizes, is_literal))
+        })
+    };
     let parts = parts.iter().map(|part| load(part.table(), &shared)).collect::<Result<_, _>>()?;
     Ok(Audit { parts, ..load(&file, &[])? })
 }
 
 /// `shared` is the `[specialise]` of the whole file.
-fn load_part(mut file: Table, shared: &[Specialisation], sizes: &SizeValues) -> Result<Audit, Vec<Diagnostic>> {
+fn load_part(
+    mut file: Table,
+    shared: &[Specialisation],
+    sizes: &SizeValues,
+    is_literal: bool,
+) -> Result<Audit, Vec<Diagnostic>> {
     variants::prefer_definitions(&mut file);
     let own = specialise::read(&file)?;
     let claims = identified_claims(&file)?;
     let Declared { mut names, symbols, fields, .. } = symbols::declare(&file, sizes)?;
+    names.is_literal = is_literal;
     // The definitions may use the notation, and its targets the ranks of the definitions.
     definitions::notation(file.table("notation"), &mut names);
     traits::find(&file, &mut names);

@@ -68,6 +68,8 @@ pub struct Names {
     pub ranges: BTreeMap<String, Expr>,
     /// An index that occurs twice in a term is summed over.
     pub has_summation: bool,
+    /// A spelling that has one reading by the rules, and another in some papers, takes the first.
+    pub is_literal: bool,
     /// Components are numbered from 0, and not from 1.
     pub counts_from_zero: bool,
     /// The system has a Poisson bracket, so `\{f, g\}` is no list.

@@ -86,7 +86,8 @@ impl<'a> Reader<'a> {
             }
             None if let Some(inside) =
                 self.ahead(Bracket::Square).filter(|_| usual.len() == 1 && !self.is_spaced())
-                && !inside.iter().any(|node| node.is_one_of("+-")) =>
+                && !inside.iter().any(|node| node.is_one_of("+-"))
+                && !(self.scope.names.is_literal && self.is_latex()) =>
             {
                 let argument = self.inside(Self::sum)?;
                 Err(self.ambiguous(start, Expr::call(&name, [argument.clone()]), times(Expr::Name(name), argument)))
@@ -123,7 +124,7 @@ impl<'a> Reader<'a> {
             if may_be_factor && matches!(&written[..], [only] if self.is_usual_factor(only)) {
                 let hint =
                     format!("write `{function}\\cdot(...)` for the first, and `{function}{{(...)}}` for the second");
-                return Err(self.error(start, "this bracket may be a factor or an argument").with_hint(hint));
+                self.unless_literal(self.error(start, "this bracket may be a factor or an argument").with_hint(hint))?;
             }
             return Ok(Some(written));
         }

@@ -211,7 +211,7 @@ impl Reader<'_> {
         let ends = self.visibly(position, |reader, next| {
             let is_bracket = reader.is(next, |next| matches!(next.kind, Kind::Fence(own, _) if own != Bracket::Group))
                 || reader.is(next, |next| matches!(next.kind, Kind::Grid(_)));
-            if is_angle && (is_spaced || is_bracket && function != "log") {
+            if is_angle && (is_spaced || is_bracket && (function != "log" || reader.scope.names.is_literal)) {
                 return Ok(true);
             }
             Ok(match reader.resolve_at(next)?.map(|next| next.sense) {

@@ -6,6 +6,7 @@ use super::{Reader, power, times};
 use crate::syntax::diagnostic::{Diagnostic, Result};
 use crate::syntax::names::{self, Meaning};
 use crate::syntax::surface::{self, Bracket, Gap, Kind, Node, Style};
+use crate::syntax::tree;
 
 #[rustfmt::skip]
 const UNITS: [&str; 22] = [
@@ -64,11 +65,20 @@ impl Reader<'_> {
                 is_number || !matches!(bracket, Expr::Power(..)) && self.is_variable(bracket)
             }
             Some((name, [])) => {
-                (is_number || self.is_latex() && self.is_point(bracket))
-                    && (self.is_variable(last) || self.scope.meaning(name) == Some(&Meaning::Value { indexed: false }))
+                let is_point = self.is_latex() && self.is_point(bracket);
+                // As a product, `V(-a) = -V(a)` would hold for every V, so no reading of it is literal.
+                match self.scope.meaning(name) == Some(&Meaning::Value { indexed: false }) {
+                    true => is_number || is_point,
+                    false => self.is_variable(last) && (is_number || is_point && !self.is_literal_factor(bracket)),
+                }
             }
             _ => false,
         }
+    }
+
+    fn is_literal_factor(&self, bracket: &Expr) -> bool {
+        self.scope.names.is_literal
+            && !tree::contains(bracket, &|part| matches!(part, Expr::Name(name) if self.is_time(name)))
     }
 
     /// Whether it is a moment, as `t + T`, or something that needs no bracket as a factor, as `-x` and `\lambda x`.

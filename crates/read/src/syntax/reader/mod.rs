@@ -332,6 +332,11 @@ impl<'a> Reader<'a> {
             .with_hint("write the one that is meant")
     }
 
+    /// Refuses a spelling that some papers use for something else, unless the reading is literal.
+    fn unless_literal(&self, doubt: Diagnostic) -> Result<()> {
+        if self.scope.names.is_literal { Ok(()) } else { Err(doubt) }
+    }
+
     fn unexpected(&self) -> Diagnostic {
         let position = self.at.position;
         let written = self.written(position, position + 1);
