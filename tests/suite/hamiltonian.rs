@@ -251,3 +251,13 @@ fn a_variant_may_override_the_files_own_hamiltonian() {
         [[claim]]\nid = 'c'\nvariant = 'v'\nquantity = 'hamiltonian'\nprinted = '2*x'\n";
     Desk::with(&[("own.toml", file)]).run(&["audit", "own.toml"]).exits(0);
 }
+
+#[test]
+fn a_free_index_in_a_conserved_quantity_stands_for_each_value() {
+    crate::support::decide(
+        "[symbols]\ncoordinates = ['q[3]', 'p[3]']\n[system]\npoisson = 'canonical'\nhamiltonian = 'dot(p, p)/2 + dot(q, q)'\n",
+        "refuted  | conserved(p_i)
+        verified | conserved(p_i^2/2 + q_i^2)
+        verified | conserved(q_i*p_j - q_j*p_i)",
+    );
+}

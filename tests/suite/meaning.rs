@@ -482,3 +482,66 @@ fn no_statement_is_about_two_systems_at_once() {
     let run = Desk::with(&[("a.toml", &(file + claim))]).run(&["audit", "a.toml"]);
     run.says("as a key of the variant's system").says("`t` is a constant here");
 }
+
+#[test]
+fn a_hypothesis_on_an_acceleration_does_not_hide_the_regularity_of_the_motion() {
+    let polar = "[symbols]\ncoordinates = ['r', 'a']\n[system]\nlagrangian = '(r_dot^2 + r^2*a_dot^2)/2'";
+    let claim = "on = 'motion'\nwhere = 'a_ddot = 1'\nquantity = 'r*a_ddot + 2*r_dot*a_dot'\nprinted = '0'";
+    assert_eq!(conditions(polar, claim), ["r != 0"]);
+}
+
+#[test]
+fn arrays_over_variables_are_matched_by_them_or_refused() {
+    decide(
+        "[symbols]\ncoordinates = ['x', 'y']\ntime = 't'\nreal = ['u', 'v']\n[define]\nw = '[0, x]'\n",
+        "invalid  | [partial(t), partial(u)] == [partial(u), partial(t)]
+        verified | [partial(t), partial(t)] == [partial(t), partial(t)]
+        invalid  | closed(pullback(w, x = u*v, y = v, [u, v]))
+        invalid  | closed(pullback(w, x = x, y = y, [y, x]))
+        refuted  | closed(pullback(w, x = x*y, y = y))
+        verified | pullback(w, x = u*v, y = v, [u, v]) == [0, u*v]
+        invalid  | divergence(pullback(tensor(w, upper), x = u*v, y = v, [u, v])) == 0
+        verified | divergence(x*partial(x), [y, x]) == 1
+        verified | divergence([y, 0], [y, x]) == 1
+        verified | grad(x^2*y, [y, x])[x] == 2*x*y
+        invalid  | grad(x^2*y, [y, x]) == grad(x^2*y)",
+    );
+    decide(
+        "[symbols]\ncoordinates = ['x', 'y']\n[system]\nmetric = [[1, 0], [0, 1]]\n",
+        "invalid | in_span([x, y], killing_fields_among([1, x, y]))",
+    );
+}
+
+#[test]
+fn a_substitution_in_a_bound_array_captures_no_symbol() {
+    decide(
+        "[symbols]\ncoordinates = ['x', 'y', 'z']\n[define]\nY = 'y'\n'g(X)' = 'subs(dot(X, X) + y, X = [1, 2])'
+        'h(X)' = 'subs(dot(X, X) + Y, X = [1, 2])'\n",
+        "invalid  | g([x, y]) == 7
+        invalid  | h([x, y]) == 7
+        verified | g([x, z]) == 5 + y",
+    );
+}
+
+#[test]
+fn what_is_held_fixed_does_not_depend_on_an_accident_of_the_value() {
+    decide(
+        "[symbols]\ncoordinates = ['x', 'y', 'a']\nreal = ['k']\n[system]\nkinetic_energy = '(x_dot^2 + y_dot^2 + a_dot^2)/2'
+        constraints = ['sin(a)*x_dot - cos(a)*y_dot']\nframe = ['[cos(a), sin(a), 0]', '[0, 0, 1]']\n",
+        "invalid  | subs(x_dot - cos(a)*v_1, a = 0) == 0
+        invalid  | subs(energy, v_1 = 0) == energy
+        verified | subs(x_dot - k*cos(a)*v_1, k = 1) == 0
+        verified | subs(x_dot - cos(a)*v_1, x_dot = cos(a)*v_1) == 0",
+    );
+    decide(
+        "[symbols]\ncoordinates = ['x']\n[system]\nlagrangian = '(1 + x^2)*x_dot^2/2'\nconjugate_momenta = ['p']
+        [define]\n'X(f)' = 'diff(f, p)*partial(x) - diff(f, x)*partial(p)'\n",
+        "verified | lie(X(p), energy) == poisson_bracket(energy, p)
+        invalid  | subs(energy, p = 0) == energy",
+    );
+    decide(
+        "[symbols]\ncoordinates = ['x', 'y']\nreal = ['l']\n[system]\naccelerations = { x = 'x_dot', y = 'y_dot' }
+        constraints = ['x_dot + y_dot']\n",
+        "verified | equation_sides([l])[1..2,2] == [x_dot, y_dot]",
+    );
+}

@@ -419,3 +419,19 @@ fn a_value_is_written_in_the_files_own_names() {
         lagrangian = 'D*x_dot^2/2 - k*D^2/2'";
     assert_eq!(computed(system, "acceleration[x]").matches('J').count(), 0);
 }
+
+#[test]
+fn derivatives_of_any_order_are_taken_on_the_motion() {
+    let claims = [
+        (r"\frac{d}{dt}\ddot x", r"-\dot x", "verified"),
+        (r"\frac{d^2}{dt^2}(x\dot x)", r"-4x\dot x", "verified"),
+        (r"\frac{d^4}{dt^4}(x^2)", r"8x^2 - 8\dot x^2", "verified"),
+        (r"\frac{d^2}{dt^2}\dot x", r"\dot x", "refuted"),
+    ];
+    let claims = claims.iter().enumerate().map(|(id, (quantity, printed, verdict))| {
+        format!("[[claim]]\nid = '{id}'\non = 'motion'\nquantity = '{quantity}'\nprinted = '{printed}'\nexpect = '{verdict}'\n")
+    });
+    let system = "symbols.coordinates = ['x']\nsystem.lagrangian = '(x_dot^2 - x^2)/2'\n".to_owned();
+    let report = anholon::audit(&(system + &claims.collect::<String>()), &Default::default()).unwrap();
+    assert!(report.is_as_expected(), "{}", report.render(anholon::Format::Text));
+}

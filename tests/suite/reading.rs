@@ -318,7 +318,7 @@ fn a_doubtful_spelling_keeps_its_literal_reading_for_a_claim_that_holds() {
     );
     let report = anholon::audit(&file, &Default::default()).unwrap();
     assert_eq!(report.claims().next().unwrap().verdict(), anholon::Verdict::Verified);
-    assert!(report.warnings().iter().any(|warning| warning.message().contains("may be a power")));
+    assert!(report.warnings().iter().any(|warning| warning.message.contains("may be a power")));
 }
 
 #[test]

@@ -224,3 +224,24 @@ fn a_run_of_declared_letters_is_still_their_product() {
         verified | grad(x) == [1, 0]",
     );
 }
+
+#[test]
+fn a_definition_with_differentials_has_its_lie_derivative() {
+    crate::support::decide(
+        r"[symbols]
+        coordinates = ['x', 'y', 'z']
+        [define]
+        alpha = 'dz - y\,dx'
+        h = 'dx^2 + dy^2'
+        X = 'x\partial_x'
+        ",
+        r"refuted  | lie(X, alpha) == 0
+        verified | lie(X, alpha) == -y\,dx
+        verified | lie(y\partial_y + z\partial_z, alpha) == alpha
+        refuted  | lie(X, h) == 0
+        verified | lie(y\partial_x - x\partial_y, h) == 0
+        verified | lie(X, alpha) == interior(X, exterior(alpha)) + exterior(interior(X, alpha))
+        verified | d\alpha == dx\wedge dy
+        verified | lie(y*partial(x_dot), alpha) == -y^2",
+    );
+}

@@ -105,7 +105,10 @@ impl<'a> Session<'a> {
         let is_named = !self.names()?.is_disjoint(&moved) || self.holds_names(from_ref(&x))?;
         for (name, mark, space) in self.spaces() {
             if space.meanings.is_some() {
-                x = self.in_names(name, space, &moved, x)?;
+                // A field that lists a name is written in the names, even where that component is 0.
+                let names = self.names()?;
+                let varied = field.iter().map(|own| own.0).filter(|g| moved.contains(g) || names.contains(g)).collect();
+                x = self.in_names(name, space, &varied, x)?;
                 continue;
             }
             if x.conditions.marks & mark != 0 && space.equations.is_some() {
@@ -148,10 +151,22 @@ impl<'a> Session<'a> {
         let is_parameter = |name: &String| self.world.statement.symbols.parameters.contains(name);
         let is_special = scope == Scope::User && marks & GENERIC != 0 && replaced.iter().any(is_parameter);
         ensure!(!is_special, invalid, "a search is for generic parameters; put special values in a variant");
-        for (.., space) in self.spaces().filter(|own| marks & own.1 != 0 && own.2.meanings.is_some()) {
-            let (held, kinds) = (self.symbols_in(&value.items), self.symbols_of(space)?);
-            let is_mixed = scope == Scope::User && kinds.iter().all(|kind| !kind.is_disjoint(&held));
-            ensure!(!is_mixed, invalid, "this value has two kinds of velocity, so what `subs` holds fixed is unclear");
+        let changed: BTreeSet<_> = replaced.iter().filter_map(|name| self.symbols.get(&name[..]).copied()).collect();
+        for (name, mark, space) in self.spaces().filter(|own| scope == Scope::User && own.2.own.is_some()) {
+            let own = self.listed(space.own.as_ref()).map(|own| self.symbols_in(&own))?;
+            let held = self.symbols_in(&value.items);
+            if own.is_disjoint(&held) && own.is_disjoint(&changed) || self.symbols_of(space)?[1].is_disjoint(&held) {
+                continue;
+            }
+            let is_clear = match space.meanings {
+                _ if own.is_disjoint(&held) => false,
+                Some(_) => marks & mark == 0,
+                None => {
+                    let values: Vec<_> = self.chart(name, space)?.solved.into_iter().map(|own| own.1).collect();
+                    self.symbols_in(&values).intersection(&changed).all(|g| own.contains(g))
+                }
+            };
+            ensure!(is_clear, invalid, "this has two kinds of velocity, so what `subs` holds fixed is unclear");
         }
         for (name, _, space) in self.spaces().filter(|own| marks & own.1 != 0 && own.2.own.is_none()) {
             let Chart { solved, equations, .. } = self.chart(name, space)?;
@@ -221,11 +236,16 @@ impl<'a> Session<'a> {
                 problem.conditions = self.ring.substitute_conditions(&problem.conditions, &mut map)?;
                 for Premise { gaps, domain, conditions, .. } in &mut *premises {
                     // A root may be written anew, and on less than its real domain.
+                    let held = self.symbols_in(gaps);
                     *gaps = gaps.iter().map(|gap| self.ring.substitute(gap, &mut map)).collect::<Result<_>>()?;
-                    for own in [domain, conditions] {
+                    for own in [&mut *domain, conditions] {
                         *own = self.ring.substitute_conditions(own, &mut map)?;
                         own.add(&Conditions::of(&*gaps));
                     }
+                    // That the equations are regular is no part of a hypothesis on their solution.
+                    let used = Conditions::of(solved.iter().filter(|own| held.contains(&own.0)).map(|own| &own.1));
+                    let is_narrowed = space.regular.is_some() && self.ring.conditions_in(&used).next().is_some();
+                    domain.marks |= if is_narrowed { NARROWED } else { 0 };
                 }
                 for x in problem.scalars() {
                     *x = self.ring.substitute(x, &mut map)?;

@@ -6,7 +6,7 @@ use anholon_scout::render::Render;
 use anholon_statement::certificate as new;
 use serde::Deserialize;
 
-use crate::Upgraded;
+use crate::{Upgraded, points};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -164,6 +164,9 @@ pub fn upgrade(Certificate { statement, proof, .. }: Certificate) -> Upgraded {
             for entry in group.iter_mut() {
                 if let Some(Ok(problem)) = claims.get(entry.claim).map(|claim| session.pose(claim)) {
                     without_solved(entry, &session.ring, &problem.solved);
+                    let known = session.ring.known.clone();
+                    points::mend(&mut session, &problem, entry);
+                    session.ring.known = known;
                 }
             }
             shared.found = session.found;

@@ -2,6 +2,7 @@
 //! and the statement is shown as the kernel has it.
 
 mod format_1;
+mod points;
 
 use anholon_statement::prelude::*;
 

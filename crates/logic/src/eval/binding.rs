@@ -50,10 +50,19 @@ impl<'a> Session<'a> {
             let mut trial = inner.clone();
             trial.locals.push((name, Local::Argument(Rc::new(fresh.into()))));
             let meant = value.items.first().and_then(Scalar::as_generator);
-            let is_written = meant.is_some_and(|own| f.mentions(self.ring.generator(own).as_call().0));
             let Some(body) = attempt(self.evaluate(f, &trial))? else {
+                // An array takes its value first, so its symbols must not come in by any other way.
+                let (entries, mut others) = (self.symbols_in(&value.items), inner.clone());
+                let apart = Value::build(value.axes.clone(), value.items.len(), |k| {
+                    self.ring.intern(Generator::Symbol(format!("_{name}_{}_{k}", self.depth))).map(Scalar::from)
+                })?;
+                others.locals.push((name, Local::Argument(Rc::new(apart))));
+                let is_captured = match attempt(self.evaluate(f, &others))? {
+                    Some(body) => !entries.is_disjoint(&self.symbols_in(&body.items)),
+                    None => entries.iter().any(|&own| f.mentions(self.ring.generator(own).as_call().0)),
+                };
                 ensure!(
-                    !is_written || !uses(f, name) || self.symbols.get(name) == meant.as_ref(),
+                    !is_captured || !uses(f, name) || self.symbols.get(name) == meant.as_ref(),
                     invalid,
                     "{UNCLEAR}"
                 );

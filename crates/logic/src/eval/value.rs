@@ -16,6 +16,19 @@ pub enum Meaning {
     Basis(Rc<[Gen]>),
 }
 
+impl Meaning {
+    /// Whether to match two axes by place would contradict their variables.
+    fn clashes_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Variables(a), Self::Variables(b)) => a != b && a.len() == b.len() && a.iter().all(|g| b.contains(g)),
+            (Self::Variables(a) | Self::Basis(a), Self::Variables(b) | Self::Basis(b)) => {
+                a.iter().zip(b.iter()).any(|(a, b)| a != b)
+            }
+            _ => false,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Axis {
     pub indices: Range<i64>,
@@ -177,6 +190,8 @@ impl Session<'_> {
                 let (a, b) = (model.shape(), value.shape());
                 ensure!(squeezed(value) == squeezed(&model), invalid, "the shapes {a:?} and {b:?} do not match");
             }
+            let is_clear = !value.axes.iter().zip(&model.axes).any(|(a, b)| a.meaning.clashes_with(&b.meaning));
+            ensure!(is_clear, invalid, "these arrays run over different variables, or over the same in another order");
             value.axes.clone_from(&model.axes);
         }
         Ok(())

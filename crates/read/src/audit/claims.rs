@@ -29,16 +29,27 @@ impl Setting<'_> {
         let variant = table.text("variant").and_then(|name| self.variant(name).ok());
         let scope = Scope { local: variant.map(|variant| &variant.local), ..Scope::new(self.names) };
         let unchecked = table.string("unchecked");
-        let (mut errors, mut first) = (Vec::new(), None);
-        let [quantity, printed, holds, corrected] = ["quantity", "printed", "holds", "corrected"].map(|key| {
-            let value = table.get(key)?;
+        let is_on_motion = table.text("on").is_some_and(|on| motion::space(on).is_ok_and(|space| space == "motion"));
+        let read = |key: &str, beside: Option<&Expr>| {
+            let (value, scope) = (table.get(key)?, Scope { beside, ..scope });
             let is_property = key == "holds" || key == "corrected" && table.get("holds").is_some();
-            let scope = Scope { beside: first.as_ref(), ..scope };
-            let read_as = if is_property { property(value, scope) } else { value.expression(scope) };
-            if key == "quantity" {
-                first = read_as.clone().ok();
+            let formula = if is_property { property(value, scope) } else { value.expression(scope) };
+            let moving = |own| if is_on_motion { motion::without_third_derivatives(&own, self.names) } else { own };
+            Some((value.span(), formula.map(moving)))
+        };
+        let first = read("quantity", None);
+        let beside = first.as_ref().and_then(|own| own.1.as_ref().ok());
+        let [printed, holds, corrected] = ["printed", "holds", "corrected"].map(|key| read(key, beside));
+        // A differential form on either side makes one of the other.
+        let first = match printed.as_ref().map(|own| &own.1) {
+            Some(Ok(form)) if self.names.is_form(form) && !beside.is_some_and(|own| self.names.is_form(own)) => {
+                read("quantity", Some(form))
             }
-            Some(Written { span: value.span(), read_as: read_as.map_err(|error| errors.push(error)).ok() })
+            _ => first,
+        };
+        let mut errors = Vec::new();
+        let [quantity, printed, holds, corrected] = [first, printed, holds, corrected].map(|side| {
+            side.map(|(span, formula)| Written { span, read_as: formula.map_err(|error| errors.push(error)).ok() })
         });
         let span = printed.as_ref().or(holds.as_ref()).map_or(id.span.clone(), |written| written.span.clone());
         let recorded = table.string("expect").and_then(|verdict| serde_json::from_value(verdict.into()).ok());
@@ -168,6 +179,15 @@ fn property(value: &Value, scope: Scope) -> Result<Expr> {
             if scope.meaning(name).is_none() && names::properties().any(|own| own == name) =>
         {
             Ok(motion::with_differences(formula))
+        }
+        // A free index stands for each of its values.
+        Expr::Call(table, parts)
+            if let ("table", [indices @ .., Expr::Call(name, inner)]) = (table.as_str(), &parts[..])
+                && ["conserved", "casimir"].contains(&name.as_str())
+                && scope.meaning(name).is_none()
+                && inner.len() == 1 =>
+        {
+            Ok(Expr::call(name, [Expr::call("table", [indices, inner].concat())]))
         }
         Expr::Relation(..) => Err(value
             .error("`holds` takes a property")

@@ -4,8 +4,8 @@ use anholon_statement::expr::{Expr, Relation};
 
 use super::document::Value;
 use super::text::Text;
-use crate::syntax::names::Meaning;
-use crate::syntax::{Result, Scope, excerpt};
+use crate::syntax::names::{Meaning, Names};
+use crate::syntax::{Result, Scope, excerpt, tree};
 
 /// The forces, and what they act on. An array has an entry for each coordinate, and names none.
 pub fn forces(value: &Value, scope: Scope, coordinates: &[String]) -> Result<Vec<(&'static str, Expr)>> {
@@ -49,6 +49,40 @@ pub fn space(name: &Text) -> Result<String> {
             ["motion", "constraints"],
             "it is on `motion` or on `constraints`",
         )),
+    }
+}
+
+/// A formula on the motion. No symbol stands for the rate of an acceleration, so the equations of motion go in first.
+pub fn without_third_derivatives(formula: &Expr, names: &Names) -> Expr {
+    let formula = tree::map_parts(formula, &mut |part| without_third_derivatives(part, names));
+    let is_time = |time: &Expr| *time == Expr::integer(0) || tree::bound_name(time) == names.time();
+    match formula.as_call() {
+        Some(("time_derivative", [inner, time]))
+            if order(inner, names) > 1 && is_time(time) && CALLED.iter().all(|name| names.get(name).is_none()) =>
+        {
+            Expr::call("motion_derivative", [Expr::call("along_motion", [inner.clone()])])
+        }
+        _ => formula,
+    }
+}
+
+const CALLED: [&str; 3] = ["time_derivative", "motion_derivative", "along_motion"];
+
+/// The highest order in time that the formula shows.
+fn order(formula: &Expr, names: &Names) -> usize {
+    let of_symbol = |name: &str| match (names.get(name), name.strip_suffix("_dot")) {
+        (Some(Meaning::Dotted), Some(stem)) if names.get(stem) == Some(&Meaning::Coordinate) => 1,
+        (Some(Meaning::Dotted), _) | (Some(Meaning::Variable), Some(_)) => 2,
+        (Some(Meaning::Variable), None) => 1,
+        _ => 0,
+    };
+    match formula.as_call() {
+        Some(("time_derivative", [inner, _])) => order(inner, names) + 1,
+        Some(("motion_derivative" | "along_motion", _)) => 1,
+        Some((_, [])) => {
+            names.variables(formula, &|_| None).into_iter().flatten().map(|own| of_symbol(&own)).max().unwrap_or(0)
+        }
+        _ => formula.parts().map(|part| order(part, names)).max().unwrap_or(0),
     }
 }
 

@@ -113,7 +113,7 @@ fn contracted(ranks: impl Iterator<Item = Option<usize>>) -> Option<usize> {
 
 fn rank_of_call(name: &str, parts: &[&Expr], rank: &dyn Fn(&Expr) -> Option<usize>) -> Option<usize> {
     match (name, parts) {
-        ("sum", [.., body]) | ("if", [_, body, _]) | ("lie", [_, body, ..]) => rank(body),
+        ("sum", [.., body]) | ("if", [_, body, _]) | ("lie" | "lie_of_differentials", [_, body, ..]) => rank(body),
         ("table", [binders @ .., body]) => Some(binders.len() + rank(body)?),
         ("diff" | "subs" | "time_derivative" | "motion_derivative", [first, ..]) => rank(first),
         ("along_motion" | "on_constraints" | "pullback", [first, ..]) => rank(first),

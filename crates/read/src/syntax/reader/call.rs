@@ -1,5 +1,7 @@
 //! Operators, definitions with parameters, and arbitrary functions at their arguments.
 
+use std::slice::from_ref;
+
 use anholon_statement::expr::Expr;
 
 use super::{Reader, equation, indexed, power, times};
@@ -40,6 +42,18 @@ impl<'a> Reader<'a> {
             ("lie", _) if is_built_in && self.differentials > differentials => {
                 let error = self.error(start, "a differential here may be a velocity or a one-form");
                 return Err(error.with_hint("write `x_dot`, or `lie_derivative(X, exterior(x))`"));
+            }
+            ("lie", [_, form, times @ ..])
+                if is_built_in && !self.has_forms && self.holds_differentials(from_ref(form)) =>
+            {
+                if !times.is_empty() || self.rank(form) > 0 {
+                    let error = self.error(start, "a differential in this definition may be a velocity or a one-form");
+                    self.unless_literal(
+                        error.with_hint("write `x_dot`, or take one derivative of one form at a time"),
+                    )?;
+                    return Ok(Expr::Call(name, arguments));
+                }
+                self.built_in(start, "lie_of_differentials", arguments)?
             }
             // Maple's order.
             ("subs", [changes @ .., last]) if is_change(&arguments[0]) && !is_change(last) => {

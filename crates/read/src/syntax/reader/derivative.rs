@@ -210,8 +210,11 @@ impl Reader<'_> {
     pub(super) fn primed_symbol(&mut self, start: usize, name: &str) -> Result<Expr> {
         let order = self.primes();
         self.at_time(start, name, order)?.ok_or_else(|| {
-            self.error(start, "a prime on a symbol has no one meaning")
-                .with_hint("write a velocity as `x_dot` or `\\dot{x}`")
+            let hint = match self.scope.meaning(name) {
+                Some(Meaning::Value { .. }) => format!("name the variable, as in `diff({name}, x)`"),
+                _ => "write a velocity as `x_dot` or `\\dot{x}`".into(),
+            };
+            self.error(start, "a prime on a symbol has no one meaning").with_hint(hint)
         })
     }
 

@@ -28,6 +28,8 @@ impl Reader<'_> {
             )
         } else if let Some(pattern) = self.usual_pattern(letter, name != letter, is_raised) {
             format!("add `{pattern}` under [notation], if that is what it means")
+        } else if let Some(operator) = usual_operator(name) {
+            format!("{operator}; for a symbol, {}", self.line("real", name))
         } else if self.at.row.len() == 1
             && name.len() == 1
             && self.text[..self.at.place.start.min(self.text.len())]
@@ -94,4 +96,20 @@ impl Reader<'_> {
             _ => return None,
         })
     }
+}
+
+/// What to write for a name that is seldom a symbol.
+fn usual_operator(name: &str) -> Option<&'static str> {
+    let (letter, script) = name.split_once('_').unwrap_or((name, ""));
+    Some(match letter {
+        "nabla" => "write `grad`, `divergence`, `curl` or `covariant_derivative`",
+        "epsilon" | "varepsilon" if script.len() > 1 => "for the Levi-Civita symbol, write `cross`, `hat` or `det`",
+        "iota" if !script.is_empty() => "for the interior product, write `interior(X, w)`",
+        "L" if script.starts_with("cal_") => "for the Lie derivative, write `lie(X, T)`",
+        _ if name.ends_with("_dddot") => "with `on = \"motion\"`, write `\\frac{d}{dt}\\ddot x`",
+        _ if !script.is_empty() && names::quantity(letter).is_some() => {
+            "a built-in quantity takes its indices in square brackets"
+        }
+        _ => return None,
+    })
 }
