@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::derivatives::{self, after_d};
+use super::forms;
 use super::nodes::{self, Name, Node};
 use super::parse::Keys;
 use super::statements::{Role, Statement, are_indices};
+use super::vectors::Vectors;
 
 /// The statements on each side of one that say what kind of mathematics it is.
 const NEIGHBOURS: usize = 8;
@@ -37,6 +39,9 @@ pub struct Census {
     pub has_energy: bool,
     /// `e` is a symbol, and not only Euler's number.
     pub has_own_e: bool,
+    /// A differential is an exterior form, and no velocity.
+    pub has_forms: bool,
+    pub vectors: Vectors,
 }
 
 /// Whether it is `x \in M`, for a set `M` that is not one of numbers.
@@ -95,7 +100,7 @@ fn time(statements: &[Statement]) -> String {
 impl Census {
     /// Also rewrites the statements so that a differential, a velocity and `x^1` are each one name.
     pub fn take(statements: &mut [Statement], keys: &mut Keys) -> Self {
-        let mut census = Self { time: time(statements), ..Self::default() };
+        let mut census = Self { time: time(statements), has_forms: forms::occur_in(statements), ..Self::default() };
         let (mut lone_ds, mut numbered) = (0, BTreeSet::new());
         walk_all(statements, |_, rest| {
             let Node::Name(name) = &rest[0] else { return };
@@ -115,7 +120,7 @@ impl Census {
             }
         });
         rewrite_all(statements, &mut |side, role| {
-            derivatives::mark_differentials(side, lone_ds > 0 && role != Some(Role::LineElement));
+            derivatives::mark_differentials(side, lone_ds > 0 && !census.has_forms && role != Some(Role::LineElement));
             let mut lower = |name: &mut Name| {
                 let is_component =
                     census.tensors.contains(&(name.letter.clone(), false)) && !numbered.contains(&name.letter);
@@ -137,6 +142,8 @@ impl Census {
             });
             derivatives::mark_velocities(side, &census.time);
         });
+        census.vectors = Vectors::find(statements, keys);
+        statements.iter_mut().for_each(|own| census.vectors.mark_products(own));
         let is_abstract: Vec<bool> = statements.iter().map(|own| census.looks_abstract(own)).collect();
         let around = |place: usize| {
             &is_abstract[place.saturating_sub(NEIGHBOURS)..is_abstract.len().min(place + NEIGHBOURS + 1)]
@@ -151,6 +158,7 @@ impl Census {
             .filter(|own| is_in_a_space(own))
             .flat_map(|own| own.side(0).first()?.name())
             .map(|name| name.key.clone())
+            .chain(census.vectors.all.keys().cloned())
             .collect();
         census.has_energy = statements.iter().any(|own| own.role().is_some_and(|role| role != Role::Potential));
         walk_all(statements, |place, rest| census.count(place, rest));
@@ -183,6 +191,10 @@ impl Census {
             0 => drop(self.undotted.insert(key())),
             _ => drop(self.dotted.entry(key()).or_insert(place)),
         }
+        let components = self.vectors.all.get(&name.key).filter(|_| name.dots > 0).map(|own| own.components.clone());
+        for component in components.unwrap_or_default() {
+            self.dotted.entry(component.key).or_insert(place);
+        }
         self.non_scalars.extend((nodes::is_transpose(&name.superscript) && !name.is("e")).then(key));
         self.primed.extend((name.primes > 0).then(key));
         self.has_own_e |= name.is("e") && !name.is_upright && (name.superscript.is_empty() || name.is_squared());
@@ -210,7 +222,8 @@ impl Census {
                     || are_indices(&name.subscript)
                     || self.is_component(name) && name.upper().is_some_and(|upper| are_indices(&upper))
             }
-            node => matches!(node, Node::Unknown(_)),
+            Node::Bracket(nodes::PAIR, _) => self.vectors.all.is_empty(),
+            node => matches!(node, Node::Unknown(_) | Node::Sign('‖')) || node.is_command("wedge") && !self.has_forms,
         };
         statement.sides.iter().any(Result::is_err)
             || is_in_a_space(statement)

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::conditions;
 use super::definitions::Id;
 use super::derivatives::integral;
-use super::hamilton::canonical_pairs;
+use super::levels::Level;
 use super::model::plain;
 use super::nodes::{Name, Node};
 use super::output::Places;
@@ -16,6 +15,7 @@ use super::sides::Writer;
 use super::statements::{self, Role, Statement};
 use super::steps::{Side, Step, steps};
 use super::system::System;
+use super::{brackets, conditions, hamilton, indices};
 
 pub struct Claim {
     pub statement: usize,
@@ -40,6 +40,7 @@ pub struct Poser<'a> {
     pub writer: &'a Writer<'a>,
     pub system: &'a System,
     pub places: &'a Places<'a>,
+    pub levels: Vec<Level>,
     /// The statements that hold for a range of lines.
     pub specialised: &'a BTreeSet<usize>,
     /// The names that the paper seems to have given another meaning.
@@ -52,11 +53,16 @@ impl Poser<'_> {
         for (number, statement) in self.writer.model.statements.iter().enumerate() {
             let equation = &statement.equation;
             let whole = |posed| Claim { statement: number, place: equation.place, posed };
-            if let Some(why) = self.unposed(number, statement) {
-                claims.extend((equation.context.is_display || equation.is_chain()).then(|| whole(Err(why))));
+            let (integral, constant) = self.first_integral(number).unzip();
+            if self.is_listing(number) {
+                continue;
+            } else if let Some(why) = self.unposed(number, statement) {
+                let is_shown = equation.context.is_display || equation.is_chain();
+                claims.extend(integral.map(Ok).or(is_shown.then_some(Err(why))).map(whole));
                 continue;
             }
-            let (sides, fault) = self.sides(number, statement);
+            let (mut sides, fault) = self.sides(number, statement);
+            sides.retain(|side| Some(side.number) != constant.flatten());
             for (left, right) in steps(&sides) {
                 // Inline, `y = y(t)` only introduces a notation.
                 let is_empty = !equation.context.is_display && left.reading.text == right.reading.text;
@@ -67,7 +73,8 @@ impl Poser<'_> {
                 }
             }
             claims.extend(fault.map(Err).into_iter().chain(self.field_of_frame(number).map(Ok)).map(whole));
-            claims.extend(self.hamiltons_equations(number).map(Ok).map(whole));
+            let implied = [self.hamiltons_equations(number), self.jacobis_identity(number), integral];
+            claims.extend(implied.into_iter().flatten().map(Ok).map(whole));
         }
         claims
     }
@@ -87,25 +94,35 @@ impl Poser<'_> {
         Some(posed)
     }
 
-    /// Equations that have been taken for the flow are still held against the paper's Hamiltonian.
+    /// Equations with more symbols than the Hamiltonian have been taken for the flow. They may have further forces.
     fn hamiltons_equations(&self, number: usize) -> Option<Posed> {
         let (model, hamiltonian) = (self.writer.model, plain("H"));
-        model.solved.first().filter(|first| first.0 == number && self.system.has("flow"))?;
-        let (pairs, reading) = (canonical_pairs(model), self.writer.reading_of(&hamiltonian)?);
-        let rate = |key: &String| {
-            pairs.iter().find_map(|(q, p)| match key {
-                _ if key == q => Some(format!("diff(H, {p})")),
-                _ => (key == p).then(|| format!("-diff(H, {q})")),
-            })
-        };
-        let rates: Vec<_> = model.coordinates.iter().map(rate).collect::<Option<_>>()?;
-        let is_hamiltonian = reading.traits.order == 0 && pairs.iter().any(|own| reading.symbols.contains(own.1));
+        model.solved.first().filter(|first| first.statement == number && self.system.has("flow"))?;
+        let (rates, reading) = (hamilton::rates(model, "H")?, self.writer.reading_of(&hamiltonian)?);
+        let has_momentum = hamilton::canonical_pairs(model).iter().any(|own| reading.symbols.contains(own.1));
         let (quantity, printed) = (format!("[{}]", rates.join(", ")), Some("flow".into()));
-        let mut posed = Posed { quantity, printed, ..Posed::default() };
+        let tentative = Some("the equations may have forces that H does not give".into());
+        let mut posed = Posed { quantity, printed, tentative, ..Posed::default() };
         posed.reading.depend_on(reading);
         posed.reading.uses.insert((hamiltonian.key, 0));
         posed.reading.guesses.insert("these are Hamilton's equations for H".into());
-        (reading.is_clean() && is_hamiltonian).then_some(posed)
+        (reading.is_clean() && reading.traits.order == 0 && has_momentum && model.brackets.is_empty()).then_some(posed)
+    }
+
+    fn jacobis_identity(&self, number: usize) -> Option<Posed> {
+        let model = self.writer.model;
+        model.brackets.first().filter(|own| own.statement == number && self.system.has("poisson"))?;
+        let tentative = brackets::doubt(model).map(String::from);
+        let mut posed = Posed { quantity: "poisson".into(), tentative, ..Posed::default() };
+        posed.reading.guesses.insert("the table that starts here is that of a Poisson bracket".into());
+        (model.coordinates.len() > 2).then_some(posed)
+    }
+
+    /// Whether it only names the components of a vector that has gone into the definitions.
+    fn is_listing(&self, number: usize) -> bool {
+        let (model, statement) = (self.writer.model, &self.writer.model.statements[number]);
+        model.census.vectors.is_only_listing(number, statement)
+            && statement.names().next().and_then(|name| self.writer.reading_of(name)).is_some_and(Reading::is_clean)
     }
 
     fn is_taken(&self, statement: usize, side: usize) -> bool {
@@ -122,7 +139,9 @@ impl Poser<'_> {
         let heads = [0, statement.sides.len().checked_sub(1)?].map(|side| statements::head(statement.side(side)));
         let mut definitions = heads.into_iter().filter_map(|head| model.definitions.of(head?.name));
         let is_read = |name| self.writer.reading_of(name).is_some_and(Reading::is_clean);
-        definitions.find(|own| own.statement == number && is_read(own.head.name)).map(|own| own.sides.0)
+        definitions
+            .find(|own| own.statement == number && !own.is_implied && is_read(own.head.name))
+            .map(|own| own.sides.0)
     }
 
     fn unposed(&self, number: usize, statement: &Statement) -> Option<String> {
@@ -146,10 +165,18 @@ impl Poser<'_> {
     /// The sides that can be read, less the name that the statement defines, and why any other cannot.
     fn sides<'a>(&self, number: usize, statement: &'a Statement) -> (Vec<Side<'a>>, Option<String>) {
         let (mut sides, mut fault, defined) = (Vec::new(), None, self.defined_side(number));
+        let mut components = indices::components(self.writer, statement).map(Vec::into_iter);
         for (place, side) in statement.sides.iter().enumerate() {
+            let in_components = components.as_mut().and_then(Iterator::next);
             let is_needed = statement.sides.len() > 2 && (place > 0 || statement.role().is_none());
             let is_length = place == 0 && statement.role() == Some(Role::LineElement);
-            if Some(place) == defined || is_length || self.is_taken(number, place) && !is_needed {
+            let is_entry =
+                self.writer.model.brackets.iter().any(|own| (own.statement, own.sides[0]) == (number, place));
+            if Some(place) == defined
+                || is_entry && self.is_taken(number, place)
+                || is_length
+                || self.is_taken(number, place) && !is_needed
+            {
                 continue;
             }
             let nodes = statement.side(place);
@@ -159,7 +186,7 @@ impl Poser<'_> {
                 (_, Some((integrand, variable))) => {
                     (self.writer.list(&integrand, 0), Some(self.writer.list(&[Node::Name(Box::new(variable))], 0)))
                 }
-                (_, None) => (self.writer.side(nodes), None),
+                (_, None) => (in_components.unwrap_or_else(|| self.writer.side(nodes)), None),
             };
             match reading.fault.clone().or(variable.as_ref().and_then(|own| own.fault.clone())) {
                 Some(why) => drop(fault.get_or_insert(why)),

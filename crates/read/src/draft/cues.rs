@@ -2,7 +2,7 @@
 
 /// A set of the kinds of word below.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cues(u16);
+pub struct Cues(u32);
 
 impl Cues {
     /// The formula that follows at once is a case, and no identity: `if`, `at`, `for`.
@@ -31,9 +31,13 @@ impl Cues {
     pub const ORTHOGONAL: Self = Self(1 << 13);
 
     pub const RADIUS: Self = Self(1 << 14);
+    /// What is not listed is 0.
+    pub const NONZERO: Self = Self(1 << 15);
+
+    pub const HAMILTON: Self = Self(1 << 16);
 
     /// An entry that ends in `-` is a stem.
-    const WORDS: [(Self, &str); 15] = [
+    const WORDS: [(Self, &str); 17] = [
         (Self::IF, "if when whenever at for case provided unless until near"),
         (
             Self::SET,
@@ -52,6 +56,8 @@ impl Cues {
         (Self::DISSIPATION, "dissipati- rayleigh"),
         (Self::CURVATURE, "curvature scalar"),
         (Self::ORTHOGONAL, "orthogonal orthonormal"),
+        (Self::NONZERO, "nonzero zero nonvanishing vanishing nontrivial trivial"),
+        (Self::HAMILTON, "hamilton-"),
         (Self::RADIUS, "radius radii"),
         (Self::CONSIDER, "consider let define suppose now another instead choose take"),
         (Self::AND, "and or so thus hence then therefore i e ie that is also but since because giving gives"),

@@ -7,6 +7,7 @@ use super::cues::Cues;
 use super::nodes::{self, Name, Node};
 use super::pieces::Relation;
 use super::statements::{self, Head, Role, Statement, are_indices, energy, head};
+use super::vector_definitions::entries_of;
 
 /// A name is explained, and not specialised, within this many displays of its first use.
 const NEAR: usize = 2;
@@ -28,6 +29,8 @@ pub struct Definition<'a> {
     pub statement: usize,
     /// The places of the head and of the body among the statement's sides.
     pub sides: (usize, usize),
+    /// It only ties a vector to its components.
+    pub is_implied: bool,
 }
 
 #[derive(Default)]
@@ -106,9 +109,12 @@ impl<'a> Chooser<'a> {
     }
 
     fn pass(&self, likely: &Definitions<'a>) -> Definitions<'a> {
-        let mut chosen = Definitions::default();
+        let mut chosen = self.lists_of_components();
         for (place, statement) in self.statements.iter().enumerate().filter(|(place, _)| !self.taken.contains(place)) {
             let Some((head, head_side)) = self.new_head(statement, &chosen) else { continue };
+            if self.census.vectors.is_only_listing(place, statement) {
+                continue;
+            }
             let name = head.name;
             let Some(body_side) = self.body(place, head_side, likely) else {
                 let first = self.census.first.get(&name.key).copied().unwrap_or(place);
@@ -118,20 +124,30 @@ impl<'a> Chooser<'a> {
                 continue;
             };
             let body = statement.side(body_side);
-            if chosen.expansion(body).into_iter().flat_map(nodes::names).any(|own| own.key == name.key) {
+            let vector = self.census.vectors.all.get(&name.key).filter(|_| name.dots == 0);
+            let is_own = |own: &Name| {
+                own.key == name.key || vector.is_some_and(|all| all.components.iter().any(|part| part.key == own.key))
+            };
+            if chosen.expansion(body).into_iter().flat_map(nodes::names).any(is_own) {
                 continue;
             }
-            match self.decide(place, &head, body, likely) {
-                Some(Kind::Definition) if chosen.all.len() == MOST => drop(chosen.unread.insert(name.key.clone())),
+            let kind = match self.is_of_vector(name) {
+                true => self.defines_vector(place, name, body, &chosen).then_some(Kind::Definition),
+                false => self.decide(place, &head, body, likely),
+            };
+            match kind {
+                Some(Kind::Definition) if chosen.all.len() >= MOST => drop(chosen.unread.insert(name.key.clone())),
                 Some(Kind::Definition) if !chosen.specialisations.values().any(|own| own.key == name.key) => {
-                    chosen
-                        .all
-                        .insert(id(name), Definition { head, body, statement: place, sides: (head_side, body_side) });
+                    let sides = (head_side, body_side);
+                    chosen.all.insert(id(name), Definition { head, body, statement: place, sides, is_implied: false });
+                    chosen.all.extend(vector.into_iter().flat_map(|own| entries_of(own, place)));
                 }
                 Some(_) if head_side == 0 && name.dots == 0 => drop(chosen.specialisations.insert(place, name)),
                 _ => {}
             }
         }
+        // A vector whose formula cannot be read is not any vector.
+        chosen.all.retain(|(key, _), own| !own.is_implied || !chosen.unread.contains(key));
         chosen.unread.retain(|key| !chosen.all.contains_key(&(key.clone(), 0)));
         chosen
     }
@@ -151,7 +167,8 @@ impl<'a> Chooser<'a> {
             let is_general =
                 are_indices(&name.subscript) && !name.subscript.iter().all(|own| self.census.dotted.contains_key(own));
             let is_notation = name.subscript.len() > 1 && self.reserved.contains(&format!("{}_", name.letter));
-            chosen.of(name).is_none()
+            chosen.of(name).is_none_or(|own| own.is_list() && name.dots == 0 && self.census.vectors.is_spatial)
+                && !(self.census.vectors.is_vector(name) && name.is_squared())
                 && !self.reserved.contains(&name.key)
                 && !self.census.is_component(name)
                 && !is_general
@@ -186,8 +203,15 @@ impl<'a> Chooser<'a> {
     /// In `T = \frac12 m v^2 = ...` the body is the first side after which no new symbol comes in.
     fn body(&self, place: usize, head: usize, likely: &Definitions<'a>) -> Option<usize> {
         let statement = &self.statements[place];
-        let is_usable =
-            |side: &usize| *side != head && statement.sides[*side].is_ok() && !self.banned.contains(&(place, *side));
+        let vector =
+            statement.side(0).first().and_then(Node::name).and_then(|own| self.census.vectors.all.get(&own.key));
+        let listing = vector.and_then(|own| own.listing);
+        let is_usable = |side: &usize| {
+            *side != head
+                && listing != Some((place, *side))
+                && statement.sides[*side].is_ok()
+                && !self.banned.contains(&(place, *side))
+        };
         let free = |side: usize| {
             likely
                 .free_names(statement.side(side))
@@ -210,7 +234,9 @@ impl<'a> Chooser<'a> {
         let context = statement.equation.context;
         let names: Vec<&Name> = likely.expansion(body).into_iter().flat_map(nodes::names).collect();
         let moves = |own: &&Name| {
-            own.key != name.key && (census.dotted.contains_key(&own.key) || self.reserved.contains(&own.key))
+            let is_of_vector = census.vectors.is_spatial && census.vectors.is_vector(own);
+            own.key != name.key
+                && (census.dotted.contains_key(&own.key) || self.reserved.contains(&own.key) || is_of_vector)
         };
         let is_new = census.first.get(&name.key) == Some(&place);
         let is_explained =
@@ -262,11 +288,12 @@ impl<'a> Chooser<'a> {
             };
         }
         let first = census.first.get(&name.key).copied().unwrap_or(place);
-        let is_near =
-            self.statements[first..place].iter().filter(|own| own.equation.context.is_display).count() <= NEAR;
+        let is_near = self.is_near(first, place);
         let is_function = census.applied.contains_key(&name.key) || census.primed.contains(&name.key);
         let is_in_one_sentence = self.statements[first].equation.context.sentence == context.sentence;
-        let is_quantity = role.is_some() || !is_function && names.iter().any(moves);
+        let is_quantity = role.is_some()
+            || census.vectors.is_spatial && nodes::is_matrix(body)
+            || !is_function && names.iter().any(moves);
         match () {
             _ if is_new
                 || is_quantity
@@ -303,6 +330,10 @@ impl<'a> Chooser<'a> {
             };
             is_concrete && keys(&own).difference(&keys(&other)).any(is_lost)
         })
+    }
+
+    pub fn is_near(&self, first: usize, place: usize) -> bool {
+        self.statements[first.min(place)..place].iter().filter(|own| own.equation.context.is_display).count() <= NEAR
     }
 
     fn is_only_head(&self, name: &Name) -> bool {

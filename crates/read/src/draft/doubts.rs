@@ -2,6 +2,7 @@
 //!
 //! Only the form of the step and the words around it count, never whether it is true.
 
+use super::brackets;
 use super::claims::Poser;
 use super::cues::Cues;
 use super::nodes::{self, Node};
@@ -10,6 +11,7 @@ use super::statements;
 use super::steps::Step;
 
 const CONDITION: &str = "it may be a condition or an equation to be solved";
+const NO_SYSTEM: &str = "it may be an equation of motion, and no system was found";
 
 impl Step<'_> {
     /// Whether the left side is something to be worked out: a defined name, a component or a derivative.
@@ -40,26 +42,83 @@ impl Poser<'_> {
                 && left.symbols.contains(key)
                 && !model.functions.contains_key(key)
         };
+        self.doubt_of_system(both, is_own)
+    }
+
+    /// `is_own` says of a symbol that it need be no part of the system.
+    pub fn doubt_of_system(&self, both: &Reading, is_own: impl Fn(&str) -> bool) -> Option<String> {
+        let model = self.writer.model;
         // Newton's equations have reactions, which later equations eliminate.
         let is_reaction = |key: &&String| {
             !model.solved.is_empty() && (key.starts_with(['T', 'N', 'F', 'f', 'R']) || key.starts_with("lambda"))
         };
         if !self.system.has_motion {
-            Some("it may be an equation of motion, and no system was found".into())
+            Some(NO_SYSTEM.into())
         } else if let Some(key) = both.symbols.iter().find(|key| !self.is_of_system(key) && !is_own(key)) {
             Some(format!("`{key}` is no part of the system"))
         } else if let Some(key) = self.system.reading.symbols.difference(&both.symbols).find(is_reaction) {
             Some(format!("`{key}` may have been eliminated"))
         } else {
-            self.system.doubt.map(String::from)
+            self.system.doubt.clone()
         }
+    }
+
+    /// A name of the claim, or a vector of the motion, to which the paper has since given another value.
+    pub fn changed_name(&self, reading: &Reading, is_on_motion: bool) -> Option<String> {
+        let vectors = &self.writer.model.census.vectors.all;
+        let of_motion = self.system.reading.uses.iter().filter(|(key, _)| is_on_motion && vectors.contains_key(key));
+        let (key, _) = reading.uses.iter().chain(of_motion).find(|own| self.unsettled.contains(own))?;
+        Some(format!("`{key}` seems to have changed its meaning"))
+    }
+
+    /// `\dot x = v\cos\varphi` turns the definition of a quasi-velocity or a momentum round.
+    fn gives_a_velocity(&self, step: Step, both: &Reading) -> bool {
+        let (model, right) = (self.writer.model, &step.right.reading);
+        let context = model.statements[step.number].equation.context;
+        let is_velocity =
+            matches!(step.left.nodes, [Node::Name(name)] if name.dots == 1 && model.is_coordinate(&name.key));
+        let has_quasi_velocity = nodes::names(step.right.nodes)
+            .iter()
+            .any(|name| name.dots == 0 && self.writer.reading_of(name).is_some_and(|own| own.traits.order == 1));
+        self.system.has_motion
+            && is_velocity
+            && has_quasi_velocity
+            && !right.traits.has_root
+            && !context.before.all.has(Cues::CONSTRAINT | Cues::SET)
+            && both.symbols.iter().all(|key| self.is_of_system(key))
+    }
+
+    /// Whether it may be an equation of first order for a quantity whose motion is not known.
+    fn may_be_a_law(&self, step: Step, both: &Reading) -> bool {
+        let model = self.writer.model;
+        let is_rate = |rest: &[Node]| match &rest[0] {
+            Node::Name(name) => name.dots > 0 && model.definitions.of(name).is_some_and(|own| own.head.name.dots == 0),
+            node => {
+                matches!(node, Node::Derivative { is_partial: false, variables, .. } if variables[0].key == model.census.time)
+            }
+        };
+        let (left, right) = (step.left.reading.traits, step.right.reading.traits);
+        let is_known = self.system.has_motion && both.symbols.iter().all(|key| self.is_of_system(key));
+        !is_known
+            && (left.order > right.order || left.has_vector && model.census.vectors.is_spatial)
+            && nodes::contains(step.left.nodes, is_rate)
     }
 
     /// If there is no doubt, but nothing says that the step is an identity either, `both` gets that as a guess.
     pub fn doubt_of_identity(&self, step: Step, conditions: &[Reading], both: &mut Reading) -> Option<String> {
         let (left, right) = (&step.left.reading, &step.right.reading);
-        if both.lack.is_some() {
+        let model = self.writer.model;
+        let is_list = |side: &[Node]| {
+            statements::head(side).and_then(|own| model.definitions.of(own.name)).is_some_and(|own| own.is_list())
+        };
+        if both.lack.is_some() || self.gives_a_velocity(step, both) {
             return None;
+        } else if self.may_be_a_law(step, both) {
+            return Some(NO_SYSTEM.into());
+        } else if let Some(why) = brackets::doubt(model).filter(|_| both.traits.has_poisson_bracket) {
+            return Some(why.into());
+        } else if is_list(step.left.nodes) {
+            return Some(CONDITION.into());
         } else if let Some(why) = self.mismatch(step, conditions, both) {
             return Some(why);
         }
@@ -89,6 +148,7 @@ impl Poser<'_> {
                 (step.is_derived() || step.is_later() && !left.uses.is_empty())
                     && self.system.reading.symbols.contains(key)
             }
+            false if both.traits.has_form && !left.uses.is_empty() && model.is_coordinate(key) => true,
             false => left.has_operator && self.writer.defined.values().any(|own| own.symbols.contains(key)),
         };
         let is_new = |key: &&String| !is_of_example(key) && conditions.iter().all(|own| !own.symbols.contains(*key));
@@ -107,8 +167,13 @@ impl Poser<'_> {
     /// Whether `... = 0` reports a value, and asks for no root.
     fn may_be_a_number(&self, step: Step, conditions: &[Reading]) -> bool {
         let (left, context) = (&step.left.reading, self.writer.model.statements[step.number].equation.context);
-        let is_computed =
-            left.traits.has_notation && !step.is_later() || left.traits.is_field || left.traits.has_poisson_bracket;
+        let is_computed = left.traits.has_notation && !step.is_later()
+            || left.traits.is_field
+            || left.traits.has_poisson_bracket
+            || left.traits.has_form
+                && left.has_operator
+                && left.symbols.iter().all(|key| self.writer.model.is_coordinate(key))
+                && !context.before.all.has(Cues::SOLVE);
         let is_curvature = left.patterns.is_empty() || left.patterns.iter().any(|own| own.shape.0 != "Gamma");
         let is_field_equation = left.traits.has_function && is_curvature;
         // As in `\sin^2 x + \cos^2 x = 1`.

@@ -7,11 +7,13 @@ use super::claims::{Claim, Posed, Poser};
 use super::conditions;
 use super::definitions::{Definition, id};
 use super::header::{self, Header};
+use super::levels;
 use super::metric;
 use super::model::Model;
 use super::output::{Entry, Ids, Places, Sheet, list};
 use super::parse::Keys;
 use super::reading::Reading;
+use super::shapes::Shape;
 use super::sides::Writer;
 use super::statements::Statement;
 use super::system::{self, System};
@@ -73,7 +75,15 @@ pub fn draft(statements: &mut [Statement], keys: &mut Keys, places: &Places, ids
 /// `refused` has the messages of the reader of formulas.
 fn read_definitions(writer: &mut Writer, refused: &BTreeMap<String, String>) {
     for own in writer.model.definitions.in_order() {
-        let mut reading = writer.list(own.body, 0);
+        let mut reading = writer.formula(own.body);
+        if reading.traits.is_array {
+            reading.shape = writer.shape(own.body).unwrap_or(Shape::Matrix);
+        }
+        if writer.model.census.vectors.is_vector(own.head.name) && reading.traits.is_array {
+            reading.traits.has_vector = true;
+        } else if writer.model.census.vectors.all.contains_key(&own.head.name.key) {
+            reading.refuse("it gives a vector the value of a number");
+        }
         if !own.head.coefficient.is_empty() {
             reading.text = format!("\\frac{{{}}}{{{}}}", reading.text, own.head.coefficient);
         }
@@ -165,7 +175,8 @@ fn attempt(writer: &Writer, system: &System, places: &Places) -> Result<(Example
         specialisations.retain(|_, own| audit.read(&own.text).is_ok());
     }
     let specialised = specialisations.keys().copied().collect();
-    let mut claims = Poser { writer, system, places, specialised: &specialised, unsettled: BTreeSet::new() }.all();
+    let (levels, unsettled) = (levels::find(writer), BTreeSet::new());
+    let mut claims = Poser { writer, system, places, levels, specialised: &specialised, unsettled }.all();
     claims.iter().flat_map(|claim| &claim.posed).for_each(|own| needed.depend_on(&own.reading));
     let Header { mut sheet, positive } = header::write(writer, system, &needed, places);
     let is_posed = |claim: &&mut Claim| claim.posed.is_ok();

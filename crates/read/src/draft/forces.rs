@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::definitions::FORCES;
+use super::definitions::{Definition, FORCES};
 use super::letters::FUNCTIONS;
 use super::model::Model;
 use super::nodes::{self, Name, Node};
@@ -11,6 +11,22 @@ use super::statements::Statement;
 /// Whether this is a usual name for a multiplier or a force of constraint.
 pub fn is_reaction(key: &str) -> bool {
     ["lambda", "mu", "N", "T"].contains(&key.split('_').next().unwrap_or_default())
+}
+
+/// The multipliers that first occur in an equation of motion and get a formula later. That formula is a claim.
+pub fn multipliers_with_formulas(model: &Model) -> Vec<String> {
+    let is_multiplier = |own: &&Definition| {
+        let name = own.head.name;
+        let first = model.census.first.get(&name.key).filter(|first| **first < own.statement);
+        // `\mu` is as often a constant of friction.
+        let varies =
+            || model.definitions.free_names(own.body).iter().any(|own| model.census.dotted.contains_key(&own.key));
+        is_reaction(&name.key)
+            && first.is_some_and(|first| model.statements[*first].has_accelerations())
+            && (name.letter != "mu" || varies())
+    };
+    let all = model.definitions.all.values().filter(|_| !model.constraints.is_empty());
+    all.filter(is_multiplier).map(|own| own.head.name.key.clone()).collect()
 }
 
 /// The force along each coordinate that has one, with the statement that shows it. `known` are the symbols of the

@@ -1,7 +1,8 @@
 //! The Legendre transform and phase space: Hessians, Poisson brackets, and derivatives of a Hamiltonian at fixed momenta.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::cues::Cues;
 use super::model::Model;
 use super::nodes::{self, Name, Node};
 use super::reading::Reading;
@@ -29,8 +30,50 @@ pub fn canonical_pairs<'a>(model: &'a Model) -> Vec<(String, &'a str)> {
     momenta.collect()
 }
 
+/// Hamilton's equation for each coordinate, if all are canonical.
+pub fn rates(model: &Model, hamiltonian: &str) -> Option<Vec<String>> {
+    let pairs = canonical_pairs(model);
+    let rate = |key: &String| {
+        pairs.iter().find_map(|(q, p)| match key {
+            _ if key == q => Some(format!("diff({hamiltonian}, {p})")),
+            _ => (key == p).then(|| format!("-diff({hamiltonian}, {q})")),
+        })
+    };
+    model.coordinates.iter().map(rate).collect()
+}
+
+/// The Hamiltonian and its variables, if it accounts for all that moves and for every symbol of the printed equations.
+/// These are then claims, and a slip in one does not spoil what follows from the true ones.
+pub fn system<'a>(model: &Model<'a>) -> Option<(&'a Name, Vec<String>)> {
+    let definition = ["H", "H_cal"].iter().find_map(|key| model.definitions.all.get(&(key.to_string(), 0)))?;
+    let (name, names) = (definition.head.name, model.definitions.free_names(definition.body));
+    let keys: BTreeSet<&str> = names.iter().map(|own| own.key.as_str()).collect();
+    let cues = |place: usize| model.statements[place].equation.context.before.all;
+    let is_called_so = cues(definition.statement).has(Cues::HAMILTON);
+    if names.iter().any(|own| own.dots > 0) || (0..model.statements.len()).any(|own| cues(own).has(Cues::CONSTRAINT)) {
+        return None;
+    } else if !model.brackets.is_empty() {
+        // Papers differ on the sign of the flow, which a first integral does not depend on.
+        let has_rates = model.coordinates.iter().any(|key| model.census.dotted.contains_key(key));
+        return (is_called_so && !has_rates).then(|| (name, Vec::new()));
+    }
+    let mut pairs = canonical_pairs(model);
+    pairs.retain(|(_, p)| keys.contains(p));
+    let variables: Vec<String> =
+        pairs.iter().map(|own| own.0.clone()).chain(pairs.iter().map(|own| own.1.into())).collect();
+    let are_paired = names.iter().all(|own| !own.letter.eq_ignore_ascii_case("p") || variables.contains(&own.key));
+    let mut printed = model.solved.iter().flat_map(|own| own.names()).flat_map(|own| model.rests_on(own));
+    let is_closed = model.coordinates.iter().all(|key| variables.contains(key))
+        && printed.all(|own| keys.contains(&*own.key) || variables.contains(&own.key));
+    (!pairs.is_empty() && are_paired && is_closed && (is_called_so || !model.solved.is_empty()))
+        .then_some((name, variables))
+}
+
 impl Writer<'_> {
     pub fn poisson_bracket(&self, f: &Reading, g: &Reading, out: &mut Reading) {
+        if !self.model.brackets.is_empty() {
+            return self.bracket_of_table(f, g, out);
+        }
         let pairs = canonical_pairs(self.model);
         let is_on_phase_space = |own: &Reading| {
             let is_opaque = own.symbols.iter().any(|key| {

@@ -24,9 +24,9 @@ pub fn write(writer: &Writer, system: &System, needed: &Reading, places: &Places
     writer.defined.values().filter(|own| own.is_clean()).for_each(|own| needed.depend_on(own));
     needed.symbols.append(&mut needed.bound);
     let mut define = definitions(writer, &mut needed, places);
-    needed.symbols.retain(|key| system.multipliers.iter().all(|own| own.key != *key));
-    define.extend(system.multipliers.iter().cloned());
-    if needed.traits.has_poisson_bracket {
+    needed.symbols.retain(|key| !system.is_multiplier(key));
+    define.extend(system.multipliers.iter().chain(&system.definitions).cloned());
+    if needed.traits.has_poisson_bracket && model.brackets.is_empty() {
         let terms = canonical_pairs(model)
             .into_iter()
             .map(|(q, p)| format!("diff(f, {q})*diff(g, {p}) - diff(f, {p})*diff(g, {q})"));
@@ -78,6 +78,9 @@ fn definitions(writer: &Writer, needed: &mut Reading, places: &Places) -> Vec<En
     for own in all {
         let (name, equation) = (own.head.name, &model.statements[own.statement].equation);
         let Some(reading) = writer.defined.get(&id(name)).filter(|reading| reading.is_clean()) else { continue };
+        if own.is_implied && !own.is_list() && !needed.uses.contains(&id(name)) {
+            continue;
+        }
         let key = |dots| if dots == 0 { name.key.clone() } else { name.spelling(dots) };
         entries.push(Entry::new(
             &key(name.dots),

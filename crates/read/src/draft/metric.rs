@@ -35,13 +35,22 @@ const RICCI: &str = "R is curvature in the sign convention of Misner, Thorne and
 const EINSTEIN: &str = "G is Einstein's tensor in the sign convention of Misner, Thorne and Wheeler";
 const METRIC: &str = "g is the metric";
 
-pub static IN_COORDINATES: [Usual; 10] = [
+pub static IN_COORDINATES: [Usual; 13] = [
     usual(("g", 2, 0), ["g_{#a#b}", "metric[a,b]", "metric", METRIC]),
     usual(("g", 0, 2), ["g^{#a#b}", "inverse_metric[a,b]", "inverse_metric", METRIC]),
     usual(("Gamma", 2, 1), [r"\Gamma_{#a#b}^{#c}", "christoffel[a,b,c]", "christoffel", "Γ is the Christoffel symbol"]),
     usual(("R", 0, 0), ["R", "scalar_curvature", "", RICCI]),
     usual(("R", 2, 0), ["R_{#a#b}", "ricci[a,b]", "ricci", RICCI]),
     usual(("R", 1, 1), ["R_{#b}^{#a}", "sum(up, inverse_metric[a,up]*ricci[up,b])", "", RICCI]),
+    usual(
+        ("R", 0, 2),
+        [
+            "R^{#a#b}",
+            "sum(m, n, inverse_metric[a,m]*inverse_metric[b,n]*ricci[m,n])",
+            "inverse_metric*ricci*inverse_metric",
+            RICCI,
+        ],
+    ),
     usual(("R", 3, 1), ["R_{#b#c#d}^{#a}", "riemann[c,d,b,a]", "riemann", RICCI]),
     usual(("R", 4, 0), ["R_{#a#b#c#d}", "sum(up, metric[a,up]*riemann[c,d,b,up])", "riemann", RICCI]),
     usual(
@@ -52,6 +61,16 @@ pub static IN_COORDINATES: [Usual; 10] = [
         ("G", 1, 1),
         ["G_{#b}^{#a}", "sum(up, inverse_metric[a,up]*(ricci[up,b] - metric[up,b]*scalar_curvature/2))", "", EINSTEIN],
     ),
+    usual(
+        ("G", 0, 2),
+        [
+            "G^{#a#b}",
+            "sum(m, n, inverse_metric[a,m]*inverse_metric[b,n]*einstein[m,n])",
+            "inverse_metric*einstein*inverse_metric",
+            EINSTEIN,
+        ],
+    ),
+    usual(("g", 0, 0), ["g", "det(metric)", "", "g is the determinant of the metric"]),
 ];
 
 pub static IN_A_FRAME: [Usual; 2] = [

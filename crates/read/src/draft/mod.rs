@@ -4,11 +4,13 @@
 //! examples. In each, `model` guesses what the names are, `system` what the system is, and `claims` what is claimed.
 //! Nothing here is trusted: the result is an audit file like any other, and its report shows every reading and guess.
 
+mod brackets;
 mod calls;
 mod census;
 mod claims;
 mod columns;
 mod conditions;
+mod conservation;
 mod cues;
 mod definitions;
 mod derivatives;
@@ -16,9 +18,13 @@ mod doubts;
 mod equations;
 mod example;
 mod forces;
+mod forms;
 mod hamilton;
 mod header;
+mod indices;
+mod integrals;
 mod letters;
+mod levels;
 mod metric;
 mod model;
 mod nodes;
@@ -29,18 +35,24 @@ mod paper;
 mod parse;
 mod parts;
 mod pieces;
+mod rates;
 mod reading;
+mod shapes;
 mod sides;
 mod solved;
+mod state;
 mod statements;
 mod steps;
 mod summation;
 mod symbols;
 mod system;
 mod tidy;
+mod vector_definitions;
+mod vectors;
 
 use std::ops::RangeInclusive;
 
+use self::conservation::Conserved;
 use self::cues::Cues;
 use self::equations::Equation;
 use self::output::{Entry, Ids, Places, quoted, table};
@@ -100,7 +112,7 @@ fn inside_folder(path: &str) -> Option<String> {
     (is_relative && !parts.is_empty()).then(|| parts.join("/"))
 }
 
-/// An inline formula matters only if it relates two things or lists coordinates.
+/// An inline formula matters only if it relates two things, lists coordinates, or is called conserved.
 fn matters(formula: &&Formula) -> bool {
     let relates = formula.tokens.iter().any(|token| {
         matches!(token.kind, Kind::Char('=' | '<' | '>' | '≡' | '≈' | '≠' | '≤' | '≥') | Kind::Fault(_))
@@ -112,6 +124,7 @@ fn matters(formula: &&Formula) -> bool {
     formula.context.is_display
         || relates
         || formula.context.before.all.has(Cues::COORDINATES)
+        || formula.context.conserved != Conserved::Unsaid
         || formula.doubt.is_some()
 }
 

@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::brackets::Bracket;
 use super::census::Census;
 use super::cues::Cues;
 use super::definitions::{Chooser, Definition, Definitions};
+use super::forces;
+use super::indices;
 use super::metric::{self, IN_A_FRAME, IN_COORDINATES, Metric, Usual};
 use super::nodes::{self, Name, Node};
-use super::solved;
+use super::solved::Solved;
 use super::statements::{self, Role, Statement, energy};
 
 pub struct Model<'a> {
@@ -18,7 +21,11 @@ pub struct Model<'a> {
     /// The statements that are constraints.
     pub constraints: Vec<usize>,
     /// The statements that give each acceleration, or each velocity, in an example with no Lagrangian.
-    pub solved: Vec<(usize, Vec<Node>)>,
+    pub solved: Vec<Solved<'a>>,
+    /// The Hamiltonian, if that gives the motion instead.
+    pub hamiltonian: Option<&'a Name>,
+    /// The table of a Poisson bracket that is not the canonical one.
+    pub brackets: Vec<Bracket<'a>>,
     pub frame: Vec<&'a Name>,
     pub coordinates: Vec<String>,
     /// The paper says in which order the coordinates come.
@@ -28,6 +35,8 @@ pub struct Model<'a> {
     /// The names that vary in a way that the paper does not say, so that their derivatives cannot be taken.
     pub opaque: BTreeSet<String>,
     has_scalar_curvature: bool,
+    /// `g` is the determinant of the metric.
+    has_determinant: bool,
 }
 
 pub fn plain(key: &str) -> Name {
@@ -45,31 +54,42 @@ impl<'a> Model<'a> {
         let mut reserved: BTreeSet<String> = metric.iter().flat_map(|own| own.coordinates.clone()).collect();
         reserved.extend(["g_", "R_", "G_"].into_iter().filter(|_| metric.is_some()).map(String::from));
         reserved.extend(census.has_energy.then(|| "g_".into()));
+        let has_determinant = metric.is_some_and(|own| indices::has_determinant(statements, own));
+        reserved.extend(has_determinant.then(|| "g".into()));
         reserved.extend(has_scalar_curvature.then(|| "R".into()));
         let in_metric = metric.iter().flat_map(|own| nodes::names(&own.body)).map(|name| name.key.clone()).collect();
         let taken = metric.iter().flat_map(|own| own.statements.clone()).collect();
+        let mut chooser = Chooser { statements, census, taken, in_metric, reserved, banned };
         let mut model = Self {
             statements,
             census,
             metric,
-            definitions: Chooser { statements, census, taken, in_metric, reserved, banned }.choose(),
+            definitions: chooser.choose(),
             constraints: Vec::new(),
             solved: Vec::new(),
+            hamiltonian: None,
+            brackets: Vec::new(),
             frame: Vec::new(),
             coordinates: Vec::new(),
             is_ordered: false,
             functions: BTreeMap::new(),
             opaque: BTreeSet::new(),
             has_scalar_curvature,
+            has_determinant,
         };
         model.constraints = model.find_constraints();
+        let multipliers = forces::multipliers_with_formulas(&model);
+        if !multipliers.is_empty() {
+            chooser.reserved.extend(multipliers);
+            model.definitions = chooser.choose();
+        }
         model.coordinates = model.find_coordinates();
         model.is_ordered = metric.is_some()
             || metric::order(&mut model.coordinates, &metric::declared_coordinates(statements))
             || model.order_as_named();
         model.frame = model.find_frame();
         if !model.has_dynamics() {
-            model.solved = solved::find(&model);
+            model.find_state();
         }
         model.find_functions();
         model
@@ -98,7 +118,7 @@ impl<'a> Model<'a> {
         self.is_coordinate(&name.key) && self.has_dynamics()
     }
 
-    fn has_dynamics(&self) -> bool {
+    pub fn has_dynamics(&self) -> bool {
         self.metric.is_some() || self.energy(Role::Lagrangian).or(self.energy(Role::Kinetic)).is_some()
     }
 
@@ -174,6 +194,7 @@ impl<'a> Model<'a> {
                 let is_free = |name: &&Name| {
                     self.definitions.of(name).is_none()
                         && name.marks.is_empty()
+                        && !self.is_unread_quantity(name)
                         && !statements::are_indices(&name.subscript)
                 };
                 names.extend(
@@ -195,6 +216,14 @@ impl<'a> Model<'a> {
             .filter(|name| !self.census.is_component(name) && seen.insert(&name.key))
             .map(|name| name.key.clone())
             .collect()
+    }
+
+    /// Whether a name is brought in by an equation `F = ...` in vectors that has not become its definition.
+    fn is_unread_quantity(&self, name: &Name) -> bool {
+        self.census.first.get(&name.key).map(|first| &self.statements[*first]).is_some_and(|own| {
+            statements::head(own.side(0)).is_some_and(|head| head.name.key == name.key && head.name.dots == 0)
+                && own.trees().any(|side| self.census.vectors.occur_in(side))
+        })
     }
 
     /// Puts the coordinates in the order in which a sentence on coordinates names them, if it names them all.
@@ -302,10 +331,18 @@ impl<'a> Model<'a> {
             _ if self.energy(Role::Kinetic).is_some() && self.constraints.is_empty() => &IN_COORDINATES[..3],
             _ => return None,
         };
-        let upper = if name.is("R") { 0 } else { name.upper()?.len() };
+        let is_index = |item: &String| {
+            self.is_coordinate(item) || statements::index_letter(item).is_some() || ("0"..="4").contains(&item.as_str())
+        };
+        let is_tensor = |upper: &Vec<String>| upper.len() > 1 && upper.iter().all(is_index);
+        let upper = match name.is("R") || name.is("G") {
+            true => name.upper().filter(is_tensor).map_or(0, |own| own.len()),
+            false => name.upper()?.len(),
+        };
         let is_plain = name.marks.is_empty() && name.dots + name.primes == 0 && self.definitions.of(name).is_none();
         let own = table.iter().find(|own| own.shape == (&name.letter, name.subscript.len(), upper) && is_plain)?;
-        (own.pattern != "R" || self.has_scalar_curvature).then_some(own)
+        ((own.pattern != "R" || self.has_scalar_curvature) && (own.pattern != "g" || self.has_determinant))
+            .then_some(own)
     }
 
     /// Relativists number from 0.

@@ -4,6 +4,10 @@ use std::sync::Arc;
 
 use super::letters;
 
+/// The opening characters of a scalar product and of a length.
+pub const PAIR: char = '⟨';
+pub const LENGTH: char = '|';
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
     Name(Box<Name>),
@@ -15,6 +19,8 @@ pub enum Node {
     /// By its opening character.
     Bracket(char, Vec<Node>),
     Matrix(Arc<str>, Vec<Node>),
+    /// The component of a vector with this number.
+    Entry(Vec<Node>, usize),
     /// With no operand it is an operator or a basis field.
     Derivative {
         is_partial: bool,
@@ -80,6 +86,15 @@ impl Name {
         self.letter == letter && self.marks.is_empty() && self.subscript.is_empty() && self.dots + self.primes == 0
     }
 
+    /// Whether it has no dot, prime, superscript or `d`.
+    pub fn is_bare(&self) -> bool {
+        self.dots + self.primes == 0 && self.superscript.is_empty() && !self.is_differential
+    }
+
+    pub fn node(&self) -> Node {
+        Node::Name(Box::new(self.clone()))
+    }
+
     /// The letters and digits of its superscript, if that has nothing else.
     pub fn upper(&self) -> Option<Vec<String>> {
         let items = self.superscript.iter().map(|node| match node {
@@ -115,7 +130,7 @@ impl Node {
     pub fn children(&self) -> &[Node] {
         match self {
             Self::Name(name) => &name.superscript,
-            Self::Group(inside) | Self::Bracket(_, inside) | Self::Matrix(_, inside) => inside,
+            Self::Group(inside) | Self::Bracket(_, inside) | Self::Matrix(_, inside) | Self::Entry(inside, _) => inside,
             Self::Derivative { operand, .. } => operand,
             _ => &[],
         }
@@ -124,7 +139,9 @@ impl Node {
     fn children_mut(&mut self) -> Option<&mut Vec<Node>> {
         match self {
             Self::Name(name) => Some(&mut name.superscript),
-            Self::Group(inside) | Self::Bracket(_, inside) | Self::Matrix(_, inside) => Some(inside),
+            Self::Group(inside) | Self::Bracket(_, inside) | Self::Matrix(_, inside) | Self::Entry(inside, _) => {
+                Some(inside)
+            }
             Self::Derivative { operand, .. } => Some(operand),
             _ => None,
         }
@@ -165,6 +182,29 @@ pub fn contains(nodes: &[Node], test: impl Fn(&[Node]) -> bool) -> bool {
 /// The parts of a list between its commas.
 pub fn entries(nodes: &[Node]) -> impl Iterator<Item = &[Node]> {
     nodes.split(|node| *node == Node::Sign(',')).map(trimmed)
+}
+
+/// The entries of a side that is a list in brackets or a column, transposed or not.
+pub fn column(side: &[Node]) -> Option<Vec<&[Node]>> {
+    let side = match side {
+        [list @ .., Node::Sign('^'), Node::Group(power)] if is_transpose(power) => list,
+        _ => side,
+    };
+    match side {
+        [Node::Bracket('(' | '[', inside)] => Some(entries(inside).collect()),
+        [Node::Matrix(name, inside)] if &**name == "pmatrix" && !is_matrix(side) => {
+            Some(inside.split(|node| node.is_command("\\") || *node == Node::Sign('&')).map(trimmed).collect())
+        }
+        _ => None,
+    }
+}
+
+/// Whether a side is `diag(...)`, or a matrix with several rows and columns.
+pub fn is_matrix(side: &[Node]) -> bool {
+    match side {
+        [Node::Matrix(_, inside)] => inside.contains(&Node::Sign('&')) && inside.iter().any(|own| own.is_command("\\")),
+        _ => side.first().is_some_and(|first| first.is_command("diag")),
+    }
 }
 
 pub fn trimmed(nodes: &[Node]) -> &[Node] {

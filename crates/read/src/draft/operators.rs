@@ -46,6 +46,7 @@ impl Writer<'_> {
         let model = self.model;
         if is_partial
             && (self.hessian(variables, operand, out).is_some()
+                || self.gradient(variables, operand, depth, out).is_some()
                 || self.hamiltons_derivative(variables, operand, depth, out).is_some())
         {
             return 1;

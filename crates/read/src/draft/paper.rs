@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::iter::Peekable;
 
+use super::conservation::{self, Conserved};
 use super::cues::{Cues, Words};
 use super::letters;
 use crate::syntax::excerpt;
@@ -17,6 +18,7 @@ pub struct Paper {
     pub files: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct Formula {
     pub tokens: Vec<Token>,
     pub place: Place,
@@ -27,6 +29,9 @@ pub struct Formula {
     /// Why it cannot be drafted.
     pub doubt: Option<String>,
     pub context: Context,
+    /// The words and commas of its sentence, from the formula before it and up to the one after it.
+    pub words_before: Vec<String>,
+    pub words_after: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,6 +60,7 @@ pub struct Context {
     pub next: Cues,
     /// An approximation has been announced since the last heading.
     pub is_approximate: bool,
+    pub conserved: Conserved,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,6 +85,7 @@ pub fn read(text: &str, host: Host) -> Paper {
     scanner.run(&mut expander.by_ref().peekable());
     let mut paper = Paper { files: expander.files().to_vec(), ..scanner.paper };
     paper.formulas.retain(|formula| !paper.files[formula.place.file as usize].ends_with(".sty"));
+    conservation::mark(&mut paper.formulas);
     paper
 }
 
@@ -87,6 +94,8 @@ struct Scanner {
     paper: Paper,
     context: Context,
     word: String,
+    /// The words and commas since the last formula, in this sentence.
+    words: Vec<String>,
     cues: HashMap<String, Cues>,
     /// Nothing but blanks has come since the last formula.
     is_adjacent: bool,
@@ -126,6 +135,7 @@ impl Scanner {
                 Kind::Char('§') if self.starts_paragraph => self.heading(Level::Section, rest_of_line(&token, tokens)),
                 Kind::Char(letter) if letter.is_alphabetic() => self.word.push(letter.to_ascii_lowercase()),
                 Kind::Char('.' | '?' | '!') if tokens.peek().is_none_or(Token::is_space) => self.end_sentence(),
+                Kind::Char(',') => self.words.push(",".into()),
                 Kind::Open => self.depth += 1,
                 Kind::Close => self.depth = self.depth.saturating_sub(1),
                 _ => {}
@@ -138,6 +148,7 @@ impl Scanner {
         }
         self.end_word();
         self.end_paragraph();
+        self.end_sentence();
     }
 
     /// The preamble has no formulas, but it may have named a file that is missing.
@@ -200,10 +211,20 @@ impl Scanner {
         if let Some(formula) = self.paper.formulas.last_mut().filter(|_| std::mem::take(&mut self.awaits_word)) {
             formula.context.next = cues;
         }
+        self.words.push(word.clone());
         self.cues.insert(word, cues);
     }
 
+    /// The words since the last formula, which that formula gets too if it is in their sentence.
+    fn take_words(&mut self) -> Vec<String> {
+        if let Some(last) = self.paper.formulas.last_mut().filter(|own| own.context.sentence == self.context.sentence) {
+            last.words_after.clone_from(&self.words);
+        }
+        std::mem::take(&mut self.words)
+    }
+
     fn end_sentence(&mut self) {
+        self.take_words();
         self.context.sentence += 1;
         self.context.earlier = [self.context.before.all, self.context.earlier[0]];
         (self.context.before, self.awaits_word) = (Words::default(), false);
@@ -234,15 +255,7 @@ impl Scanner {
 
     fn note(&mut self, token: &Token, why: &str) {
         let (place, context) = (token.into(), Context { is_display: true, ..self.context });
-        let (tokens, doubt) = (Vec::new(), Some(why.into()));
-        self.paper.formulas.push(Formula {
-            tokens,
-            place,
-            environment: String::new(),
-            is_adjacent: false,
-            doubt,
-            context,
-        });
+        self.paper.formulas.push(Formula { place, doubt: Some(why.into()), context, ..Formula::default() });
     }
 
     fn formula(
@@ -276,7 +289,9 @@ impl Scanner {
         let ends_sentence =
             tokens.iter().rev().take(40).find(|token| matches!(token.kind, Kind::Char('.' | ',' | '=')));
         let ends_sentence = context.is_display && ends_sentence.is_some_and(|token| token.is_char('.'));
-        self.paper.formulas.push(Formula { tokens, place, environment: name.into(), is_adjacent, doubt, context });
+        let (environment, words_before, words_after) = (name.into(), self.take_words(), Vec::new());
+        let formula = Formula { tokens, place, environment, is_adjacent, doubt, context, words_before, words_after };
+        self.paper.formulas.push(formula);
         (self.context.before.last, self.awaits_word, self.starts_paragraph) = (Cues::default(), true, false);
         self.context.before.is_after_formula = true;
         if ends_sentence {

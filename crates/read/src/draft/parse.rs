@@ -90,10 +90,12 @@ impl<'a> Parser<'a> {
             match token.map(|token| (token, delimiter(token))) {
                 None if closing.is_none() => break,
                 Some((_, Some(sign))) if Some(sign) == closing => break,
-                None | Some((_, Some(')' | ']' | '}'))) => return Err("its brackets do not match".into()),
+                None | Some((_, Some(')' | ']' | '}' | '⟩'))) => return Err("its brackets do not match".into()),
                 Some((_, Some(open))) => {
-                    let close =
-                        [('(', ')'), ('[', ']')].into_iter().find(|pair| pair.0 == open).map_or('}', |pair| pair.1);
+                    let close = [('(', ')'), ('[', ']'), (nodes::PAIR, '⟩')]
+                        .into_iter()
+                        .find(|pair| pair.0 == open)
+                        .map_or('}', |pair| pair.1);
                     nodes.push(match nodes::trimmed(&self.list(Some(close))?) {
                         [matrix @ Node::Matrix(..)] => matrix.clone(),
                         inside => Node::Bracket(open, inside.to_vec()),
@@ -259,8 +261,9 @@ impl<'a> Parser<'a> {
                 });
                 nodes.push(known("\\"));
             }
+            "|" | "Vert" | "lVert" | "rVert" => nodes.push(Node::Sign('‖')),
             "vert" => nodes.push(Node::Sign('|')),
-            "partial" | "cdot" | "times" | "otimes" | "lvert" | "rvert" | "det" | "int" | "over" | "top" => {
+            "partial" | "cdot" | "times" | "otimes" | "wedge" | "lvert" | "rvert" | "det" | "int" | "over" | "top" => {
                 nodes.push(known(command));
             }
             _ if FUNCTIONS.contains(&command) => nodes.push(known(command)),
@@ -293,7 +296,7 @@ impl<'a> Parser<'a> {
             }
             "unit" => return Err("it has a unit".into()),
             "sum" | "prod" | "lim" | "oint" | "iint" | "pm" | "mp" | "infty" | "dots" | "ldots" | "cdots" | "vdots"
-            | "circ" | "wedge" | "langle" | "|" => return Err(format!("`\\{command}` is not drafted")),
+            | "circ" => return Err(format!("`\\{command}` is not drafted")),
             _ => nodes.push(Node::Unknown(format!("\\{command}"))),
         }
         Ok(())
@@ -343,6 +346,10 @@ impl<'a> Parser<'a> {
             return Err(format!("it has the words \"{}\"", crate::syntax::excerpt(text)));
         }
         let mut inside = tree(tokens, self.depth)?;
+        if inside == [Node::Sign('0')] && matches!(command, "mathbf" | "boldsymbol" | "vec") {
+            nodes.append(&mut inside);
+            return Ok(());
+        }
         let [Node::Name(name)] = &mut inside[..] else {
             return Err(format!("`\\{command}` stands on more than one letter"));
         };
@@ -375,6 +382,8 @@ fn delimiter(token: &Token) -> Option<char> {
         (Kind::Char(sign @ ('(' | ')' | '[' | ']')), _) => Some(*sign),
         (_, "{" | "lbrace") => Some('{'),
         (_, "}" | "rbrace") => Some('}'),
+        (_, "langle") => Some(nodes::PAIR),
+        (_, "rangle") => Some('⟩'),
         (_, "lbrack") => Some('['),
         (_, "rbrack") => Some(']'),
         _ => None,

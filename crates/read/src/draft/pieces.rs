@@ -1,6 +1,7 @@
 //! Cuts a formula at everything that may separate two equations.
 
 use super::columns::by_columns;
+use super::conservation::Conserved;
 use super::cues::{Cues, Words};
 use super::paper::{Context, Formula, Place};
 use super::tidy::{Row, is_text, tidy};
@@ -305,6 +306,9 @@ impl Cutter<'_> {
         let mut words = Words::default();
         for word in text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase) {
             words.push(&word, Cues::of(&word));
+        }
+        if !matches!(text.trim_matches([' ', ',']), "" | "and") {
+            self.piece.context.conserved = Conserved::Unsaid;
         }
         let before = &mut self.piece.context.before;
         (before.all, before.last, before.is_after_formula) = (before.all | words.all, words.last, false);

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::definitions::Id;
 use super::metric::Usual;
 use super::nodes::append;
+use super::shapes::Shape;
 
 /// What a side is made of, through its definitions too.
 #[derive(Clone, Copy, Default)]
@@ -13,6 +14,8 @@ pub struct Traits {
     pub has_function: bool,
     pub has_root: bool,
     pub has_poisson_bracket: bool,
+    pub has_vector: bool,
+    pub has_form: bool,
     pub is_array: bool,
     pub is_field: bool,
     /// The highest derivative in time of a coordinate.
@@ -31,6 +34,9 @@ pub struct Reading {
     pub patterns: BTreeSet<&'static Usual>,
     pub guesses: BTreeSet<String>,
     pub traits: Traits,
+    /// Of a definition: its shape, and its degree as a form.
+    pub shape: Shape,
+    pub degree: usize,
     /// It shows a derivative, a bracket or a determinant that is still to be worked out.
     pub has_operator: bool,
     /// It shows an acceleration of a coordinate.
@@ -71,6 +77,8 @@ impl Reading {
         own.has_function |= theirs.has_function;
         own.has_root |= theirs.has_root;
         own.has_poisson_bracket |= theirs.has_poisson_bracket;
+        own.has_vector |= theirs.has_vector;
+        own.has_form |= theirs.has_form;
         own.is_array |= theirs.is_array;
         own.is_field |= theirs.is_field;
         own.order = own.order.max(theirs.order);

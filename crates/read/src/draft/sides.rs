@@ -8,6 +8,7 @@ use super::letters::{FUNCTIONS, is_angle};
 use super::model::Model;
 use super::nodes::{self, Name, Node};
 use super::reading::Reading;
+use super::shapes::Shape;
 use super::summation;
 
 /// Operators that act on one another.
@@ -29,17 +30,34 @@ impl Writer<'_> {
                 reading.guesses.insert("a repeated index is summed".into());
                 reading
             }
-            None => self.list(nodes, 0),
+            None => self.formula(nodes),
         })
     }
 
-    pub fn list(&self, mut rest: &[Node], depth: usize) -> Reading {
-        let mut reading = Reading::default();
+    /// Like `list`, for nodes that must add up to one value.
+    pub fn formula(&self, nodes: &[Node]) -> Reading {
+        let mut reading = self.list(nodes, 0);
+        if reading.traits.has_vector && self.shape(nodes).is_none() {
+            reading.refuse("its vectors, matrices and numbers do not fit together");
+        } else if reading.traits.has_form {
+            match self.degree(nodes) {
+                Some(degree) => reading.degree = degree,
+                None => reading.refuse("it is not a form of one degree in the coordinates"),
+            }
+        }
+        reading
+    }
+
+    pub fn list(&self, nodes: &[Node], depth: usize) -> Reading {
+        let (mut reading, mut rest) = (Reading::default(), nodes);
         if depth > NESTING {
             return Reading::refused("it is nested too deeply");
         }
         while !rest.is_empty() {
             rest = &rest[self.step(rest, depth + 1, &mut reading)..];
+        }
+        if reading.traits.has_vector && nodes::entries(nodes).count() == 1 && self.shape(nodes) == Some(Shape::Scalar) {
+            reading.traits.is_array = false;
         }
         reading
     }
@@ -52,6 +70,8 @@ impl Writer<'_> {
         {
             self.evaluation(body.children(), point.children(), rest.get(3), depth, out);
             return 3;
+        } else if let Some(length) = self.exterior_derivative(rest, depth, out) {
+            return length;
         }
         match &rest[0] {
             Node::Name(name) => return self.name(name, &rest[1..], depth, out),
@@ -64,6 +84,7 @@ impl Writer<'_> {
             }
             Node::Sign(sign @ (',' | '&')) => out.push(if *sign == ',' { ", " } else { " & " }),
             Node::Sign('_' | '\'') => out.refuse("a subscript or a prime in it belongs to no name"),
+            Node::Sign('‖') => out.refuse("it takes the length of something that has no components"),
             Node::Sign('/') => return self.slash(rest, depth, out),
             Node::Sign('^')
                 if rest.get(1).is_some_and(|power| nodes::is_transpose(power.children())) && out.traits.is_array =>
@@ -76,7 +97,11 @@ impl Writer<'_> {
             }
             Node::Group(nodes) => out.add("{", &inside(nodes), "}"),
             Node::Bracket(open, nodes) => match (open, &nodes::entries(nodes).collect::<Vec<_>>()[..]) {
+                (&(nodes::PAIR | nodes::LENGTH), _) => self.vector_bracket(*open, nodes, depth, out),
                 (_, [_]) => out.add("(", &inside(nodes), ")"),
+                ('[', _) if self.model.census.vectors.is_spatial && self.are_two_vectors(nodes) => {
+                    self.vector_bracket(*open, nodes, depth, out)
+                }
                 ('[', [x, y]) if inside(x).traits.is_field && inside(y).traits.is_field => {
                     out.add(if out.text.is_empty() { "bracket(" } else { " bracket(" }, &inside(nodes), ")");
                     out.has_operator = true;
@@ -86,10 +111,17 @@ impl Writer<'_> {
                 ('{', _) => out.refuse("a list in braces is not drafted"),
                 ('[', [_, _]) => out.refuse("its square brackets may be a commutator or a list"),
                 _ => {
-                    out.add("(", &inside(nodes), ")");
+                    let entries = inside(nodes);
+                    if entries.traits.has_vector
+                        && nodes::entries(nodes).any(|own| self.shape(own) != Some(Shape::Scalar))
+                    {
+                        out.refuse("its bracket of vectors may be a list or a product");
+                    }
+                    out.add("(", &entries, ")");
                     out.traits.is_array = true;
                 }
             },
+            Node::Entry(vector, number) => out.add("", &inside(vector), &format!("[{number}]")),
             Node::Matrix(name, nodes) => {
                 out.add(&format!("\\begin{{{name}}} "), &inside(nodes), &format!(" \\end{{{name}}}"));
                 out.traits.is_array |= &**name != "vmatrix";
@@ -111,11 +143,23 @@ impl Writer<'_> {
             "int" => out.refuse("only an indefinite integral that is a whole side is drafted"),
             "const" | "top" | "partial" | "over" => out.refuse(format!("its `{command}` is not understood")),
             "\\" => out.push(r" \\ "),
+            "wedge" if !self.model.census.has_forms => out.refuse("its `\\wedge` is not between forms in coordinates"),
+            "wedge" => {
+                out.push(r" \wedge ");
+                out.has_operator |= !out.uses.is_empty();
+                out.traits.has_form = true;
+            }
             "diag" => return self.diagonal(rest, depth, out),
             _ if FUNCTIONS.contains(&command) => return self.function(command, rest, depth, out),
             _ => out.push(&format!("\\{command}")),
         }
-        if let ("det", Some(matrix @ (Node::Bracket(..) | Node::Matrix(..) | Node::Name(_)))) = (command, rest.get(1)) {
+        if command == "det"
+            && matches!(&rest[1..], [Node::Name(name), ..] if name.is("g") && name.is_bare() && self.model.usual(name).is_some())
+        {
+            out.text.truncate(out.text.len() - r"\det".len());
+        } else if let ("det", Some(matrix @ (Node::Bracket(..) | Node::Matrix(..) | Node::Name(_)))) =
+            (command, rest.get(1))
+        {
             let mut inner =
                 self.side(if let Node::Bracket(_, inside) = matrix { inside } else { std::slice::from_ref(matrix) });
             if !std::mem::take(&mut inner.traits.is_array) {

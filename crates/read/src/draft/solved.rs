@@ -1,38 +1,99 @@
 //! The equations of motion of an example that has no Lagrangian.
 
+use std::collections::BTreeSet;
+
 use super::cues::Cues;
 use super::model::Model;
 use super::nodes::{self, Name, Node};
 use super::statements::Statement;
+use super::vectors::Vector;
 
-/// For each coordinate, the first equation that has its acceleration alone, or failing that its velocity, with the
-/// value that this gives.
-pub fn find(model: &Model) -> Vec<(usize, Vec<Node>)> {
-    let with = |dots: usize| {
-        let solved = |key: &String| {
-            model.statements.iter().enumerate().find_map(|(place, own)| Some((place, solve(model, own, key, dots)?)))
-        };
-        model.coordinates.iter().map(solved).collect::<Option<Vec<_>>>()
-    };
-    let has_accelerations = model.statements.iter().any(Statement::has_accelerations);
-    with(2).or_else(|| with(1).filter(|_| !has_accelerations)).unwrap_or_default()
+/// An equation that gives the rate of a coordinate, or those of the components of a vector.
+pub struct Solved<'a> {
+    pub statement: usize,
+    /// The name that has the dots. It may be a momentum, which is a formula in `vector`.
+    pub rate: &'a Name,
+    pub vector: Option<&'a Vector>,
+    pub equation: Linear,
 }
 
-fn solve(model: &Model, statement: &Statement, key: &str, dots: usize) -> Option<Vec<Node>> {
-    let context = statement.equation.context;
-    let is_special = context.before.all.has(Cues::SPECIAL) || context.before.last.has(Cues::IF);
-    let is_rate = |name: &Name| {
-        name.dots >= dots && model.is_coordinate(&name.key) || name.dots > 0 && model.definitions.of(name).is_some()
-    };
-    let is_own = |name: &&Name| name.key == key && name.dots == dots;
-    if is_special || !statement.conditions.is_empty() || !nodes::names(statement.side(0)).iter().any(is_own) {
-        return None;
+/// `coefficient * unknown = value`
+pub struct Linear {
+    pub coefficient: Vec<Node>,
+    pub value: Vec<Node>,
+}
+
+impl Linear {
+    /// The unknown, if the coefficient is a number.
+    pub fn solution(&self) -> Vec<Node> {
+        let value = self.value.clone();
+        match &self.coefficient[..] {
+            [] => value,
+            [Node::Sign('-')] => vec![Node::Sign('-'), Node::Bracket('(', value)],
+            coefficient => vec![Node::Command("frac".into()), Node::Group(value), Node::Group(coefficient.to_vec())],
+        }
     }
-    isolate(statement, is_rate)
 }
 
-/// What the first step of a statement makes an unknown, if that occurs in it once, as a factor of a term.
-pub fn isolate(statement: &Statement, is_unknown: impl Fn(&Name) -> bool) -> Option<Vec<Node>> {
+impl Solved<'_> {
+    /// The coordinates whose rates it gives.
+    pub fn keys(&self) -> Vec<&String> {
+        self.vector.map_or(vec![&self.rate.key], |own| own.components.iter().map(|own| &own.key).collect())
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        nodes::names(&self.equation.value).into_iter().chain(nodes::names(&self.equation.coefficient))
+    }
+}
+
+/// For each coordinate, the first equation that has its acceleration alone, or its velocity. Velocities are taken if
+/// they are all given before any acceleration, which then follows from them.
+pub fn find<'a>(model: &Model<'a>, moving: &[&'a Vector]) -> Vec<Solved<'a>> {
+    let first_acceleration = model.statements.iter().position(Statement::has_accelerations).unwrap_or(usize::MAX);
+    let flow = with_order(model, moving, 1).filter(|all| all.iter().all(|own| own.statement < first_acceleration));
+    // `\dot F = 0` says that something is conserved, and is no system.
+    let moves = |all: &Vec<Solved>| all.iter().any(|own| own.equation.value != [Node::Sign('0')]);
+    flow.filter(moves).or_else(|| with_order(model, moving, 2)).unwrap_or_default()
+}
+
+fn with_order<'a>(model: &Model<'a>, moving: &[&'a Vector], dots: usize) -> Option<Vec<Solved<'a>>> {
+    let (mut found, mut open) = (Vec::new(), model.coordinates.iter().collect::<BTreeSet<_>>());
+    for (place, statement) in model.statements.iter().enumerate() {
+        let Some((rate, equation)) = solve(model, statement, dots) else { continue };
+        let is_open = |vector: &&&Vector| vector.components.iter().all(|own| open.contains(&own.key));
+        let is_given = |vector: &&&Vector| {
+            vector.name.key == rate.key
+                || dots == 1 && model.velocity_of(rate).is_some_and(|own| own.name.key == vector.name.key)
+        };
+        let vector = moving.iter().filter(is_open).find(is_given).copied();
+        let solved = Solved { statement: place, rate, vector, equation };
+        if solved.keys().iter().all(|key| open.contains(*key)) {
+            solved.keys().iter().for_each(|key| _ = open.remove(*key));
+            found.push(solved);
+        }
+    }
+    open.is_empty().then_some(found)
+}
+
+fn solve<'a>(model: &Model, statement: &'a Statement, dots: usize) -> Option<(&'a Name, Linear)> {
+    let (context, vectors) = (statement.equation.context, &model.census.vectors);
+    let is_special = context.before.all.has(Cues::SPECIAL) || context.before.last.has(Cues::IF);
+    let rate = nodes::names(statement.side(0)).into_iter().find(|name| name.dots == dots)?;
+    let is_vector = |name: &Name| vectors.all.contains_key(&name.key);
+    // The equation of a vector may use the rate of another.
+    let is_rate = |name: &Name| match is_vector(name) {
+        true => name.dots > dots || name.dots == dots && (name.key == rate.key || !is_vector(rate) || dots > 1),
+        false => {
+            name.dots >= dots && model.is_coordinate(&name.key) || name.dots > 0 && model.definitions.of(name).is_some()
+        }
+    };
+    let equation =
+        isolate(statement, is_rate).filter(|own| !own.coefficient.iter().filter_map(Node::name).any(is_vector));
+    equation.filter(|_| is_rate(rate) && !is_special && statement.conditions.is_empty()).map(|own| (rate, own))
+}
+
+/// The first step of a statement as an equation for an unknown, if that occurs in it once, as a factor of a term.
+pub fn isolate(statement: &Statement, is_unknown: impl Fn(&Name) -> bool) -> Option<Linear> {
     let [Ok(left), Ok(right), ..] = &statement.sides[..] else { return None };
     let count = |nodes: &[Node]| nodes::names(nodes).into_iter().filter(|name| is_unknown(name)).count();
     let is_in_time = |rest: &[Node]| matches!(rest[0], Node::Derivative { is_partial: false, .. });
@@ -51,20 +112,17 @@ pub fn isolate(statement: &Statement, is_unknown: impl Fn(&Name) -> bool) -> Opt
     let is_argument = |node: &Node| nodes::arguments(node).is_some_and(|all| all.len() == 1 && all[0].is("t"));
     let end = place + 1 + usize::from(term.get(place + 1).is_some_and(is_argument));
     let (before, after) = (nodes::trimmed(&term[..place]), &term[end..]);
+    let before = before.strip_suffix(&[Node::Command("cdot".into())]).unwrap_or(before);
     let is_operand =
         matches!(before.last(), Some(Node::Command(_) | Node::Derivative { .. })) || term.contains(&Node::Sign('/'));
     let mut value = other.to_vec();
     if !rest.is_empty() {
         let rest = rest.concat();
+        value.retain(|_| other[..] != [Node::Sign('0')]);
         value.extend([
             Node::Sign('-'),
             Node::Bracket('(', rest.strip_prefix(&[Node::Sign('+')]).unwrap_or(&rest).to_vec()),
         ]);
     }
-    match nodes::trimmed(&[before, after].concat()) {
-        _ if is_operand => None,
-        [] => Some(value),
-        [Node::Sign('-')] => Some(vec![Node::Sign('-'), Node::Bracket('(', value)]),
-        coefficient => Some(vec![Node::Command("frac".into()), Node::Group(value), Node::Group(coefficient.to_vec())]),
-    }
+    (!is_operand).then(|| Linear { coefficient: nodes::trimmed(&[before, after].concat()).to_vec(), value })
 }

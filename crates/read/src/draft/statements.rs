@@ -5,6 +5,7 @@ use super::equations::Equation;
 use super::nodes::{self, Name, Node};
 use super::parse::{Keys, parse};
 use super::tidy::is_text;
+use super::vectors::is_bold;
 use crate::tex::{Kind, Token};
 
 pub struct Statement {
@@ -40,15 +41,14 @@ impl Statement {
 
     /// `(x, y) = (a, b)` is two equations.
     pub fn into_components(self) -> Vec<Self> {
-        let entries = |side: &[Node]| match side {
-            [Node::Bracket('(' | '[', inside)] => Some(nodes::entries(inside).map(<[_]>::to_vec).collect::<Vec<_>>()),
-            [Node::Matrix(name, inside)] if &**name == "pmatrix" && !inside.contains(&Node::Sign('&')) => {
-                Some(inside.split(|node| node.is_command("\\")).map(|entry| nodes::trimmed(entry).to_vec()).collect())
-            }
-            _ => None,
+        let entries = |side: &[Node]| Some(nodes::column(side)?.into_iter().map(<[_]>::to_vec).collect::<Vec<_>>());
+        // `(\mathbf u, \mathbf v)` may be a scalar product.
+        let is_pair = |all: &Vec<Vec<Node>>| {
+            all.len() == 2 && all.iter().all(|own| head(own).is_some_and(|own| is_bold(own.name) && own.name.dots == 0))
         };
-        let is_list_of_names =
-            |all: &Vec<Vec<Node>>| (2..=16).contains(&all.len()) && all.iter().all(|own| head(own).is_some());
+        let is_list_of_names = |all: &Vec<Vec<Node>>| {
+            (2..=16).contains(&all.len()) && !is_pair(all) && all.iter().all(|own| head(own).is_some())
+        };
         let Some(first) =
             entries(self.side(0)).filter(is_list_of_names).filter(|_| self.is_chain() && self.conditions.is_empty())
         else {
@@ -211,6 +211,7 @@ pub fn is_quadratic(side: &[Node]) -> bool {
         }
         [Node::Name(name), Node::Bracket(..), Node::Sign('^'), ..] if name.dots == 1 => true,
         [Node::Name(name), Node::Sign('|') | Node::Command(_), Node::Sign('^'), ..] => name.dots == 1,
+        [Node::Bracket(nodes::PAIR, inside), ..] => nodes::entries(inside).all(moves),
         [Node::Bracket(_, inside), Node::Sign('^'), ..] => moves(inside),
         _ => false,
     })

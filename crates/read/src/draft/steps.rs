@@ -4,6 +4,7 @@ use super::claims::{Posed, Poser};
 use super::conditions;
 use super::definitions::id;
 use super::letters::FUNCTIONS;
+use super::levels::Level;
 use super::model::plain;
 use super::nodes::{self, Node};
 use super::pieces::Relation;
@@ -59,6 +60,7 @@ impl Poser<'_> {
             ..Posed::default()
         };
         posed.reading.depend_on(&right.reading);
+        self.fit(step, &mut posed)?;
         let variable = left.variable.as_ref().or(right.variable.as_ref());
         if left.is_constant() || right.is_constant() {
             self.conserve(step, &mut posed)?;
@@ -83,9 +85,9 @@ impl Poser<'_> {
                 false => self.doubt_of_identity(step, &restrictions.relations, &mut posed.reading),
             };
             let doubt = doubt.or_else(|| self.doubt_of_marks(step, is_abstract));
-            let changed = posed.reading.uses.iter().find(|own| self.unsettled.contains(own));
-            let changed = changed.map(|(key, _)| format!("`{key}` seems to have changed its meaning"));
-            if doubt.is_some() && !is_dynamic && !statements::is_number(right.nodes) {
+            let changed = self.changed_name(&posed.reading, posed.on_motion);
+            if doubt.is_some() && !is_dynamic && (!statements::is_number(right.nodes) || right.reading.traits.is_array)
+            {
                 let restated = statements::head(left.nodes).and_then(|head| model.definitions.of(head.name));
                 self.unsettled.extend(restated.filter(|own| own.statement < number).map(|own| id(own.head.name)));
             }
@@ -94,12 +96,53 @@ impl Poser<'_> {
                 && !is_dynamic
                 && !posed.reading.traits.has_notation
                 && left.reading.symbols == right.reading.symbols;
-            posed.tentative = doubt.or(changed).or(restrictions.doubt).or(restrictions.case.filter(|_| !is_algebra));
+            posed.tentative = posed
+                .tentative
+                .take()
+                .or(doubt)
+                .or(changed)
+                .or(restrictions.doubt)
+                .or(restrictions.case.filter(|_| !is_algebra));
         }
         self.add_guesses(step, &mut posed);
-        restrictions.relations.iter().for_each(|own| posed.reading.depend_on(own));
-        posed.conditions = restrictions.relations.into_iter().map(|own| own.text).collect();
+        self.restrict(number, restrictions.relations, posed.on_motion, &mut posed);
         Ok(posed)
+    }
+
+    /// Puts a claim under these relations, and on the levels that bear on it.
+    pub fn restrict(&self, number: usize, relations: Vec<Reading>, is_on_motion: bool, posed: &mut Posed) {
+        let bears = |own: &&Level| {
+            own.statement != Some(number) && (is_on_motion || !own.relation.symbols.is_disjoint(&posed.reading.symbols))
+        };
+        let levels: Vec<Reading> = self.levels.iter().filter(bears).map(|own| own.relation.clone()).collect();
+        for relation in relations.into_iter().chain(levels) {
+            posed.reading.depend_on(&relation);
+            posed.conditions.push(relation.text);
+        }
+    }
+
+    /// Refuses sides of different kinds, and compares the root of a metric's determinant by its square.
+    fn fit(&self, Step { left, right, .. }: Step, posed: &mut Posed) -> Result<(), String> {
+        let is_zero = [left, right].iter().any(|side| side.nodes == [Node::Sign('0')] || side.is_constant());
+        let traits = posed.reading.traits;
+        if traits.has_vector && !is_zero && self.writer.shape(left.nodes) != self.writer.shape(right.nodes) {
+            return Err("only one of its sides is a vector or a matrix".into());
+        } else if traits.has_form && !is_zero && left.reading.degree != right.reading.degree {
+            return Err("its sides are not forms of one degree".into());
+        } else if !traits.has_root || posed.reading.patterns.iter().all(|own| own.pattern != "g") {
+            return Ok(());
+        }
+        // `\sqrt g = \sin\theta` is meant where the sine is positive.
+        if let [root, Node::Group(inside)] = left.nodes
+            && root.is_command("sqrt")
+        {
+            posed.quantity = self.writer.list(inside, 0).text;
+            posed.printed = Some(format!("({})^{{2}}", right.reading.text));
+            posed.reading.guesses.insert("both sides are squared".into());
+        } else {
+            posed.tentative = Some("the root of the determinant may be meant up to its sign".into());
+        }
+        Ok(())
     }
 
     /// `\int f\,dx = F` says that `f` is the derivative of `F`.
@@ -151,6 +194,7 @@ impl Poser<'_> {
         let is_worked_out =
             left.reading.has_operator && !left.reading.has_acceleration && right.reading.has_acceleration;
         both.traits.order >= self.system.order() && !is_worked_out
+            || both.symbols.iter().any(|key| self.system.is_multiplier(key))
     }
 
     fn is_constrained(&self, both: &Reading) -> bool {
@@ -161,7 +205,10 @@ impl Poser<'_> {
 
     fn is_abstract(&self, number: usize, both: &Reading) -> bool {
         let is_of_system = self.system.has_motion && both.symbols.iter().all(|key| self.is_of_system(key));
-        let is_geometry = both.traits.has_notation || both.traits.is_field || both.lack.is_some();
+        let is_geometry = both.traits.has_notation
+            || both.traits.is_field
+            || both.lack.is_some()
+            || both.traits.has_form && !both.uses.is_empty();
         self.writer.model.census.is_abstract[number] && !is_of_system && !is_geometry
     }
 

@@ -57,7 +57,7 @@ fn repeated(model: &Model, term: &[Node]) -> Vec<String> {
         .collect()
 }
 
-fn replaced(term: &[Node], index: &str, coordinate: &str) -> Vec<Node> {
+pub fn replaced(term: &[Node], index: &str, coordinate: &str) -> Vec<Node> {
     let replace = |name: &mut Name| {
         if name.is(index) {
             *name = plain(coordinate);

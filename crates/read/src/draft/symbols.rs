@@ -5,9 +5,10 @@ use super::nodes::{self, Name, Node, script};
 use super::reading::Reading;
 use super::sides::Writer;
 use super::statements::{are_indices, whole_array};
+use super::vectors::is_bold;
 
 /// Letters that are seldom a factor before a bracket.
-const FUNCTION_LETTERS: [&str; 12] = ["f", "F", "V", "U", "W", "H", "O", "o", "Phi", "Psi", "Gamma", "delta"];
+pub const FUNCTION_LETTERS: [&str; 12] = ["f", "F", "V", "U", "W", "H", "O", "o", "Phi", "Psi", "Gamma", "delta"];
 
 impl Writer<'_> {
     /// A side that stands for all the components of a tensor, or for Kretschmann's scalar.
@@ -74,6 +75,14 @@ impl Writer<'_> {
         } else if let Some(why) = self.doubt(name, definition.is_some(), after) {
             out.refuse(format!("`{shown}` {why}"));
             return 1;
+        } else if let Some(vector) = self.vector_with_letter(name) {
+            if !["r", "v", "omega"].contains(&&*name.letter) || name.dots + name.primes > 0 || name.is_differential {
+                out.refuse(format!("`{shown}` may be the length of a vector"));
+            }
+            self.vector_bracket(nodes::LENGTH, &[vector.node()], depth, out);
+            out.guesses.insert(format!("{} is the length of {}", name.key, vector.key));
+            self.power(name, depth, out);
+            return 1;
         }
         let bracket = after.first().filter(|next| matches!(next, Node::Bracket('(', _)));
         let mut own = Reading::default();
@@ -106,11 +115,13 @@ impl Writer<'_> {
         }
         // A name before a bracket could be read as a call.
         let next = after.get(taken);
-        if matches!(next, Some(Node::Bracket(..))) && (definition.is_some() || own.traits.has_function) {
+        if matches!(next, Some(Node::Bracket(open, _)) if ![nodes::PAIR, nodes::LENGTH].contains(open))
+            && (definition.is_some() || own.traits.has_function)
+        {
             if own.traits.is_field {
                 out.refuse(format!("`{shown}` is applied to something"));
             }
-            out.push(r" \cdot ");
+            out.push(if own.traits.has_vector || own.traits.is_array { "*" } else { r" \cdot " });
         }
         1 + taken
     }
@@ -143,9 +154,8 @@ impl Writer<'_> {
                 "is a vector or a matrix with no components"
             }
             _ if is_defined || self.model.is_coordinate(&name.key) => return None,
-            _ if has_font(&["mathbf", "boldsymbol", "vec", "underline"]) => {
-                "is a vector or a matrix with no components"
-            }
+            _ if is_bold(name) => "is a vector or a matrix with no components",
+            _ if self.may_act_on(name, after) => "may be a matrix with no components",
             _ if has_font(&["hat"]) && "ijknrexyz".contains(&name.letter)
                 || has_font(&["hat"]) && super::letters::is_angle(&name.letter) =>
             {

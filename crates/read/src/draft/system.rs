@@ -9,7 +9,7 @@ use super::output::{Entry, Places, list, quoted};
 use super::reading::Reading;
 use super::sides::Writer;
 use super::statements::Role;
-use super::{forces, solved};
+use super::{brackets, forces, hamilton, rates, solved};
 
 #[derive(Default)]
 pub struct System {
@@ -20,16 +20,22 @@ pub struct System {
     pub taken: BTreeSet<(usize, usize)>,
     /// The definitions of the paper's multipliers and reactions.
     pub multipliers: Vec<Entry>,
+    /// The other definitions that its entries use.
+    pub definitions: Vec<Entry>,
     /// The statement of its first entry.
     pub first: usize,
     pub has_motion: bool,
     /// Why the motion may not be the paper's.
-    pub doubt: Option<&'static str>,
+    pub doubt: Option<String>,
 }
 
 impl System {
     pub fn has(&self, key: &str) -> bool {
         self.entries.iter().any(|entry| entry.key == key)
+    }
+
+    pub fn is_multiplier(&self, key: &str) -> bool {
+        self.multipliers.iter().any(|own| own.key == key)
     }
 
     /// The derivative of the coordinates that the motion determines.
@@ -57,6 +63,11 @@ pub fn geometry(writer: &Writer, places: &Places) -> Reading {
     geometry
 }
 
+fn inline_table(entries: impl Iterator<Item = (String, String)>) -> String {
+    let entries: Vec<String> = entries.map(|(key, value)| format!("{key} = {}", quoted(&value))).collect();
+    format!("{{ {} }}", entries.join(", "))
+}
+
 struct Builder<'a> {
     writer: &'a Writer<'a>,
     places: &'a Places<'a>,
@@ -68,7 +79,9 @@ pub fn propose(writer: &Writer, places: &Places) -> System {
     builder.energies();
     builder.constraints();
     builder.solved();
-    if builder.system.has_motion && writer.model.solved.is_empty() {
+    builder.brackets();
+    builder.hamiltonian();
+    if builder.system.has_motion && writer.model.has_dynamics() {
         builder.forces();
         builder.multipliers();
     }
@@ -127,7 +140,7 @@ impl Builder<'_> {
         {
             self.add("potential", quoted(&name), "the potential is that", own.statement);
         } else {
-            self.system.doubt = Some("no Lagrangian or potential was found");
+            self.system.doubt = Some("no Lagrangian or potential was found".into());
         }
         if self.system.reading.symbols.iter().any(|key| model.opaque.contains(key)) {
             self.system.has_motion = false;
@@ -156,17 +169,52 @@ impl Builder<'_> {
 
     fn solved(&mut self) {
         let model = self.writer.model;
-        let Some((first, _)) = model.solved.first() else { return };
-        let rates = model.solved.iter().zip(&model.coordinates).map(|((place, rate), key)| {
-            let rate = self.writer.list(rate, 0);
-            self.system.reading.depend_on(&rate);
-            self.system.taken.extend([(*place, 0), (*place, 1)]);
-            format!("{key} = {}", quoted(&rate.text))
+        let Some(first) = model.solved.first() else { return };
+        let rates = rates::write(self.writer);
+        self.system.reading.depend_on(&rates.reading);
+        self.system.definitions = rates.definitions;
+        self.system.taken.extend(model.solved.iter().flat_map(|own| [(own.statement, 0), (own.statement, 1)]));
+        let table = inline_table(
+            model.coordinates.iter().filter_map(|key| Some((key.clone(), rates.values.get(key)?.clone()))),
+        );
+        let key = if first.rate.dots > 1 { "accelerations" } else { "flow" };
+        self.add(key, table, "the equations of motion are those", first.statement);
+        self.system.has_motion = true;
+        self.system.reading.guesses.extend(model.constant_vectors().map(|own| format!("{} is constant", own.name.key)));
+        let unexplained = model.unexplained_vector();
+        self.system.doubt = unexplained.map(|own| format!("`{}` may not be constant", own.name.key));
+        if let Some(velocity) = unexplained.filter(|own| own.is_velocity() && key == "flow") {
+            self.system
+                .reading
+                .refuse(format!("`{}` has no formula or equation that can be read", velocity.name.spelling(0)));
+        }
+    }
+
+    fn brackets(&mut self) {
+        let model = self.writer.model;
+        let Some(first) = model.brackets.first() else { return };
+        let entries = model.brackets.iter().map(|own| {
+            let value = self.writer.list(model.statements[own.statement].side(own.sides[1]), 0);
+            self.system.reading.depend_on(&value);
+            self.system.taken.extend(own.sides.map(|side| (own.statement, side)));
+            (quoted(&format!("{}, {}", own.pair[0].key, own.pair[1].key)), value.text)
         });
-        let table = format!("{{ {} }}", rates.collect::<Vec<_>>().join(", "));
-        let key = if model.statements[*first].has_accelerations() { "accelerations" } else { "flow" };
-        self.add(key, table, "the equations of motion are those", *first);
-        (self.system.has_motion, self.system.doubt) = (true, None);
+        let table = inline_table(entries);
+        self.add("poisson", table, "the bracket is that", first.statement);
+    }
+
+    fn hamiltonian(&mut self) {
+        let model = self.writer.model;
+        let definition = model.hamiltonian.and_then(|own| model.definitions.of(own));
+        let Some((own, name)) = definition.and_then(|own| Some((own, self.named(own)?))) else { return };
+        let rates = match model.brackets.is_empty() {
+            true => hamilton::rates(model, &name).unwrap_or_default(),
+            false => model.coordinates.iter().map(|key| format!("poisson_bracket({key}, {name})")).collect(),
+        };
+        let table = inline_table(model.coordinates.iter().cloned().zip(rates));
+        self.add("flow", table, "the motion is by Hamilton's equations for the function", own.statement);
+        self.system.has_motion = model.opaque.is_disjoint(&self.system.reading.symbols);
+        self.system.doubt = brackets::doubt(model).map(String::from);
     }
 
     /// A multiplier is what the first equation of motion that has it makes it. The others then say something.
@@ -187,7 +235,8 @@ impl Builder<'_> {
             else {
                 continue;
             };
-            let value = solved::isolate(statement, |name| name.key == *key).map(|nodes| self.writer.list(&nodes, 0));
+            let value =
+                solved::isolate(statement, |name| name.key == *key).map(|own| self.writer.list(&own.solution(), 0));
             let Some(value) = value.filter(Reading::is_clean) else { continue };
             let at = self.places.of(statement.equation.place);
             self.system.multipliers.push(Entry::new(key, quoted(&value.text), format!("guess: from {at}")));

@@ -1,0 +1,97 @@
+//! The claim that a quantity is a first integral, where the text calls it one.
+
+use super::claims::{Posed, Poser};
+use super::conditions;
+use super::conservation::Conserved;
+use super::cues::Cues;
+use super::definitions::id;
+use super::nodes::{self, Node};
+use super::reading::Reading;
+use super::statements::{self, Statement};
+
+impl Poser<'_> {
+    /// The claim, and the side that only names the constant value, if there is one.
+    pub fn first_integral(&self, number: usize) -> Option<(Posed, Option<usize>)> {
+        let statement = &self.writer.model.statements[number];
+        let equation = &statement.equation;
+        let has_const = statement.trees().flatten().any(|node| node.is_command("const"));
+        let is_stated = equation.relation.is_none() && equation.doubt.is_none() && !equation.is_continuation;
+        if equation.context.conserved == Conserved::Unsaid || !self.system.has_motion || !is_stated || has_const {
+            return None;
+        }
+        let (reading, constant) = self.conserved_side(statement)?;
+        if self.is_auxiliary(number) {
+            return None;
+        }
+        let restrictions = conditions::restrictions(self.writer, number, |own| self.is_spent(own));
+        restrictions.relations.iter().all(Reading::is_clean).then_some(())?;
+        let doubt = self.doubt_of_integral(number, &reading).or(restrictions.doubt).or(restrictions.case);
+        let mut posed =
+            Posed { quantity: format!("conserved({})", reading.text), reading, tentative: doubt, ..Posed::default() };
+        posed.reading.guesses.extend(self.system.reading.guesses.iter().cloned());
+        posed.reading.guesses.insert("the text calls it conserved".into());
+        self.restrict(number, restrictions.relations, true, &mut posed);
+        Some((posed, constant))
+    }
+
+    /// `E = ...` has it by name, and `... = 2h` by a formula. `\dot r^2 = 2(E - V)` does not show it.
+    fn conserved_side(&self, statement: &Statement) -> Option<(Reading, Option<usize>)> {
+        let (model, last) = (self.writer.model, statement.sides.len().checked_sub(1)?);
+        let read =
+            |side: usize| statement.sides[side].as_ref().map_or_else(Reading::refused, |own| self.writer.side(own));
+        let (reading, value) = (read(0), read(last));
+        let is_constant = last > 0
+            && value.is_clean()
+            && value.symbols.len() <= 1
+            && !value.symbols.iter().any(|key| self.is_of_system(key));
+        let is_named = statements::head(statement.side(0)).is_some() && !reading.uses.is_empty();
+        let is_of_state = reading.is_clean()
+            && reading.traits.order + 1 == self.system.order()
+            && reading.symbols.iter().any(|key| model.is_coordinate(key))
+            && model.opaque.is_disjoint(&reading.symbols);
+        (is_of_state && (last == 0 || is_named || is_constant)).then_some((reading, is_constant.then_some(last)))
+    }
+
+    /// Whether it only explains a name in another formula of its sentence, or in the equations of motion.
+    fn is_auxiliary(&self, number: usize) -> bool {
+        let all = self.writer.model.statements;
+        let head = statements::head(all[number].side(0)).filter(|_| all[number].is_chain());
+        let Some(name) = head.map(|own| own.name).filter(|own| self.writer.model.definitions.of(own).is_some()) else {
+            return false;
+        };
+        let is_beside = |own: &&Statement| own.equation.context.sentence == all[number].equation.context.sentence;
+        let beside =
+            all[..number].iter().rev().take_while(is_beside).chain(all[number + 1..].iter().take_while(is_beside));
+        let beside = beside.filter(|own| own.equation.context.conserved != Conserved::Unsaid);
+        let mut used = beside.flat_map(|own| own.trees().skip(1)).flat_map(nodes::names);
+        used.any(|own| own.key == name.key)
+            || self.system.reading.uses.contains(&id(name))
+                && !self.writer.model.solved.is_empty()
+                && name.letter != "H"
+    }
+
+    fn doubt_of_integral(&self, number: usize, reading: &Reading) -> Option<String> {
+        let model = self.writer.model;
+        let context = model.statements[number].equation.context;
+        let is_fixed = |own: &Statement| {
+            matches!(own.side(0), [Node::Name(name)] if model.is_coordinate(&name.key))
+                && own.is_chain()
+                && statements::is_number(own.side(1))
+        };
+        let doubts = [
+            (context.conserved == Conserved::Perhaps, "its sentence may restrict it"),
+            (
+                (context.earlier[0] | context.earlier[1]).has(Cues::SPECIAL),
+                "the text before it is about a special case",
+            ),
+            (self.system.has("forces") || self.system.has("dissipation"), "it may be meant without the forces"),
+            (reading.traits.is_array && self.system.order() == 1, "the vector may be constant in another frame"),
+            (
+                model.metric.is_some() && model.statements[..number].iter().any(is_fixed),
+                "the text has fixed a coordinate",
+            ),
+        ];
+        let doubt = doubts.into_iter().find(|(holds, _)| *holds).map(|(_, why)| why.to_owned());
+        doubt.or_else(|| self.doubt_of_system(reading, |_| false)).or_else(|| self.changed_name(reading, true))
+    }
+}

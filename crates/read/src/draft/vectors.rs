@@ -1,0 +1,241 @@
+//! Which names of an example are vectors, and what their components are called.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::derivatives::replace;
+use super::nodes::{self, Name, Node};
+use super::parse::Keys;
+use super::statements::{Statement, head};
+use super::symbols::FUNCTION_LETTERS;
+
+/// Letters that stand for a matrix when they come before a vector.
+pub const MATRIX_LETTERS: [&str; 10] = ["I", "J", "A", "B", "C", "K", "Q", "S", "Lambda", "Theta"];
+
+/// Vectors in one example. Each brings a definition for every component.
+const MOST: usize = 40;
+
+pub struct Vector {
+    pub name: Name,
+    pub components: Vec<Name>,
+    /// The components in a bracket.
+    pub list: Node,
+    /// Each component as an entry of the vector.
+    pub entries: Vec<Node>,
+    /// The statement and the side that name the components, if the paper does.
+    pub listing: Option<(usize, usize)>,
+}
+
+#[derive(Default)]
+pub struct Vectors {
+    /// Those whose components have names.
+    pub all: BTreeMap<String, Vector>,
+    /// The key of the vector that each component belongs to.
+    owners: BTreeMap<String, String>,
+    /// An equation has a cross product and the rate of a vector, so that every vector has three components.
+    pub is_spatial: bool,
+}
+
+pub fn is_bold(name: &Name) -> bool {
+    name.marks.iter().any(|mark| ["mathbf", "boldsymbol", "vec", "underline"].contains(&&**mark))
+}
+
+impl Vector {
+    fn new(name: &Name, components: Vec<Name>, listing: Option<(usize, usize)>) -> Self {
+        let name = Name { dots: 0, primes: 0, superscript: Vec::new(), is_differential: false, ..name.clone() };
+        let list = components.iter().map(|own| vec![own.node()]).collect::<Vec<_>>().join(&Node::Sign(','));
+        let entries = (1..=components.len()).map(|number| Node::Entry(vec![name.node()], number)).collect();
+        Self { name, components, list: Node::Bracket('(', list), entries, listing }
+    }
+
+    /// Whether it is named as a velocity is, in which a momentum is usually written.
+    pub fn is_velocity(&self) -> bool {
+        ["omega", "Omega", "v", "w"].contains(&&*self.name.letter)
+    }
+}
+
+impl Vectors {
+    pub fn find(statements: &[Statement], keys: &mut Keys) -> Self {
+        let names: Vec<&Name> =
+            statements.iter().flat_map(Statement::names).filter(|own| !own.key.is_empty()).collect();
+        let listings: Vec<Vector> = statements.iter().enumerate().filter_map(listed).collect();
+        let matrices = matrices(statements);
+        let mut found: Vec<&Name> = names.iter().copied().filter(|own| is_bold(own)).collect();
+        if found.is_empty() {
+            found = plain_vectors(statements, &listings);
+        }
+        found.retain(|own| !matrices.contains(&own.key));
+        let known: BTreeSet<&String> = found.iter().map(|own| &own.key).collect();
+        let is_moving = |own: &Name| own.dots > 0 && known.contains(&own.key);
+        let is_spatial = statements.iter().any(|own| own.is_chain() && has_cross(own) && own.names().any(is_moving));
+        let mut vectors = Self { is_spatial, ..Self::default() };
+        for own in listings.into_iter().filter(|own| known.contains(&own.name.key)) {
+            vectors.add(own);
+        }
+        // A unit vector is not any vector.
+        let is_unit = |own: &Name| own.letter == "e" || own.marks.iter().any(|mark| mark == "hat");
+        for name in found.into_iter().filter(|own| is_spatial && !is_unit(own)) {
+            if !vectors.all.contains_key(&name.key) {
+                vectors.add(Vector::new(name, usual_components(name, &names, keys), None));
+            }
+        }
+        vectors
+    }
+
+    fn add(&mut self, vector: Vector) {
+        let is_new = |own: &Name| !own.key.is_empty() && !self.has(own);
+        if self.all.len() < MOST && is_new(&vector.name) && vector.components.iter().all(is_new) {
+            self.owners.extend(vector.components.iter().map(|own| (own.key.clone(), vector.name.key.clone())));
+            self.all.insert(vector.name.key.clone(), vector);
+        }
+    }
+
+    /// The vector that has this key, or a component with it.
+    pub fn of(&self, key: &str) -> Option<&Vector> {
+        self.all.get(self.owners.get(key).map_or(key, String::as_str))
+    }
+
+    /// Whether a statement does nothing but name the components of a vector.
+    pub fn is_only_listing(&self, place: usize, statement: &Statement) -> bool {
+        let vector = head(statement.side(0)).and_then(|own| self.all.get(&own.name.key));
+        statement.sides.len() == 2 && vector.is_some_and(|own| own.listing == Some((place, 1)))
+    }
+
+    pub fn has(&self, name: &Name) -> bool {
+        self.of(&name.key).is_some()
+    }
+
+    pub fn is_vector(&self, name: &Name) -> bool {
+        is_bold(name) || self.all.contains_key(&name.key)
+    }
+
+    pub fn occur_in(&self, nodes: &[Node]) -> bool {
+        nodes::names(nodes).into_iter().any(|own| self.is_vector(own))
+    }
+
+    /// Gives the scalar product `(u, v)` and the length `|u|` brackets of their own.
+    pub fn mark_products(&self, statement: &mut Statement) {
+        let is_state = matches!(statement.side(0), [Node::Name(name)] if self.is_vector(name) && !name.is_squared());
+        let is_defining = head(statement.side(0)).is_some_and(|own| !self.is_vector(own.name));
+        for (place, side) in statement.sides.iter_mut().enumerate() {
+            let Ok(side) = side else { continue };
+            // Neither `\mathbf z = (\mathbf q, \mathbf p)` nor `h(\mathbf q, \mathbf p) = ...` has a product.
+            if is_state && side.len() == 1 || is_defining && place == 0 || !self.occur_in(side) {
+                continue;
+            }
+            nodes::rewrite(side, &mut |list| {
+                replace(list, |rest| self.between_bars(rest));
+                let mut is_argument = false;
+                for node in list {
+                    if let Node::Bracket(open @ '(', inside) = node
+                        && !is_argument
+                        && nodes::entries(inside).map(|own| self.occur_in(own)).eq([true, true])
+                    {
+                        *open = nodes::PAIR;
+                    }
+                    is_argument = node.name().is_some_and(|own| {
+                        !self.is_vector(own) && (own.letter == "L" || FUNCTION_LETTERS.contains(&&*own.letter))
+                    });
+                }
+            });
+        }
+    }
+
+    fn between_bars(&self, rest: &[Node]) -> Option<(Node, usize)> {
+        let is_bar = |node: &Node| matches!(node, Node::Sign('|' | '‖'));
+        let is_closing = |node: &Node| is_bar(node) || node.is_command("rvert");
+        let opens = is_bar(&rest[0]) || rest[0].is_command("lvert");
+        let inside = &rest[1..1 + opens.then(|| rest[1..].iter().position(is_closing))??];
+        self.occur_in(inside).then(|| (Node::Bracket(nodes::LENGTH, inside.to_vec()), inside.len() + 2))
+    }
+}
+
+fn has_cross(statement: &Statement) -> bool {
+    let is_commutator = |inside: &[Node]| {
+        nodes::entries(inside).map(|own| nodes::names(own).into_iter().any(is_bold)).eq([true, true])
+            && nodes::names(inside).iter().any(|own| own.letter.eq_ignore_ascii_case("omega"))
+    };
+    let is_cross = |rest: &[Node]| match &rest[0] {
+        Node::Bracket('[', inside) => is_commutator(inside),
+        node => node.is_command("times"),
+    };
+    statement.trees().any(|side| nodes::contains(side, is_cross))
+}
+
+/// `\mathbf M = (M_1, M_2, M_3)`
+fn listed((place, statement): (usize, &Statement)) -> Option<Vector> {
+    let [Node::Name(name)] = statement.side(0) else { return None };
+    let components = nodes::column(statement.side(1))?.into_iter().map(|entry| match entry {
+        [Node::Name(own)] if own.is_bare() && !is_bold(own) => Some((**own).clone()),
+        _ => None,
+    });
+    let components: Vec<Name> = components.collect::<Option<_>>()?;
+    let are_distinct = components.iter().map(|own| &own.key).collect::<BTreeSet<_>>().len() == components.len();
+    (statement.is_chain() && name.is_bare() && are_distinct && (2..=16).contains(&components.len()))
+        .then(|| Vector::new(name, components, Some((place, 1))))
+}
+
+/// `M_1`, `M_2` and `M_3`, or `M_x`, `M_y` and `M_z` if the example has one of those.
+fn usual_components(vector: &Name, names: &[&Name], keys: &mut Keys) -> Vec<Name> {
+    let component = |label: &str| Name {
+        letter: vector.letter.clone(),
+        marks: vector.marks.iter().filter(|mark| ["tilde", "bar"].contains(&mark.as_str())).cloned().collect(),
+        subscript: vector.subscript.iter().cloned().chain([label.into()]).collect(),
+        ..Name::default()
+    };
+    let [mut numbered, mut lettered] = [["1", "2", "3"], ["x", "y", "z"]].map(|labels| labels.map(component));
+    numbered.iter_mut().chain(&mut lettered).for_each(|own| keys.assign(own));
+    let is_lettered = names.iter().any(|name| lettered.iter().any(|own| own.key == name.key));
+    if is_lettered { lettered.into() } else { numbered.into() }
+}
+
+/// The names that are given as a matrix, are inverted, or act on a bold name.
+fn matrices(statements: &[Statement]) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    for statement in statements {
+        let is_given = statement.trees().any(nodes::is_matrix);
+        found.extend(head(statement.side(0)).filter(|_| is_given).map(|own| own.name.key.clone()));
+        for side in statement.trees() {
+            nodes::walk(side, &mut |rest| {
+                let Some(name) = rest[0].name() else { return };
+                let acts = match rest[1..].iter().find(|next| !next.is_space()) {
+                    Some(Node::Name(next)) => is_bold(next) && name.superscript.is_empty(),
+                    Some(Node::Bracket(..)) => MATRIX_LETTERS.contains(&&*name.letter) && name.superscript.is_empty(),
+                    _ => false,
+                };
+                let is_inverted = name.superscript == [Node::Sign('-'), Node::Sign('1')];
+                let is_inertia = is_bold(name) && name.letter == "I";
+                found.extend((acts && is_bold(name) || is_inverted || is_inertia).then(|| name.key.clone()));
+            });
+        }
+    }
+    found
+}
+
+/// In a paper with no bold letters: the rates and the factors of `\dot M = M \times \omega`. A cross may also multiply
+/// numbers, so one of them must have three components or be called ω.
+fn plain_vectors<'a>(statements: &'a [Statement], listings: &[Vector]) -> Vec<&'a Name> {
+    let is_listed = |name: &Name| listings.iter().any(|own| own.name.key == name.key && own.components.len() == 3);
+    let mut found = Vec::new();
+    for statement in statements.iter().filter(|own| own.is_chain() && has_cross(own)) {
+        let mut names: Vec<&Name> = nodes::names(statement.side(0)).into_iter().filter(|own| own.dots > 0).collect();
+        if names.is_empty() {
+            continue;
+        }
+        for side in statement.trees() {
+            nodes::walk(side, &mut |rest| match rest {
+                [Node::Name(name), cross, ..] if cross.is_command("times") => names.push(name),
+                [cross, after @ ..] if cross.is_command("times") => {
+                    let factors = after.iter().take_while(|own| !own.ends_term() && !own.is_command("times"));
+                    names.extend(factors.filter(|own| !own.is_space()).last().and_then(Node::name));
+                }
+                _ => {}
+            });
+        }
+        if names.iter().any(|own| is_listed(own) || own.letter.eq_ignore_ascii_case("omega") && names.len() > 2) {
+            found.append(&mut names);
+        }
+    }
+    let is_spatial = !found.is_empty();
+    found.extend(statements.iter().flat_map(Statement::names).filter(|own| is_spatial && is_listed(own)));
+    found
+}
