@@ -6,6 +6,7 @@ use super::derivatives::{self, after_d};
 use super::forms;
 use super::nodes::{self, Name, Node};
 use super::parse::Keys;
+use super::products;
 use super::statements::{Role, Statement, are_indices};
 use super::vectors::Vectors;
 
@@ -142,8 +143,11 @@ impl Census {
             });
             derivatives::mark_velocities(side, &census.time);
         });
+        if !census.has_forms {
+            statements.iter_mut().for_each(products::mark_wedges);
+        }
         census.vectors = Vectors::find(statements, keys);
-        statements.iter_mut().for_each(|own| census.vectors.mark_products(own));
+        statements.iter_mut().for_each(|own| products::mark_brackets(own, &census.vectors));
         let is_abstract: Vec<bool> = statements.iter().map(|own| census.looks_abstract(own)).collect();
         let around = |place: usize| {
             &is_abstract[place.saturating_sub(NEIGHBOURS)..is_abstract.len().min(place + NEIGHBOURS + 1)]
@@ -222,8 +226,7 @@ impl Census {
                     || are_indices(&name.subscript)
                     || self.is_component(name) && name.upper().is_some_and(|upper| are_indices(&upper))
             }
-            Node::Bracket(nodes::PAIR, _) => self.vectors.all.is_empty(),
-            node => matches!(node, Node::Unknown(_) | Node::Sign('‖')) || node.is_command("wedge") && !self.has_forms,
+            node => matches!(node, Node::Unknown(_)),
         };
         statement.sides.iter().any(Result::is_err)
             || is_in_a_space(statement)

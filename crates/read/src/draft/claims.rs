@@ -119,7 +119,7 @@ impl Poser<'_> {
     }
 
     /// Whether it only names the components of a vector that has gone into the definitions.
-    fn is_listing(&self, number: usize) -> bool {
+    pub fn is_listing(&self, number: usize) -> bool {
         let (model, statement) = (self.writer.model, &self.writer.model.statements[number]);
         model.census.vectors.is_only_listing(number, statement)
             && statement.names().next().and_then(|name| self.writer.reading_of(name)).is_some_and(Reading::is_clean)

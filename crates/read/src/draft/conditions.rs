@@ -7,7 +7,7 @@ use super::sides::Writer;
 use super::statements::{self, Statement};
 
 /// The statements to look through on each side of a claim.
-const NEIGHBOURS: usize = 30;
+pub const NEIGHBOURS: usize = 30;
 
 #[derive(Default)]
 pub struct Restrictions {

@@ -2,13 +2,15 @@
 
 use super::paper::Formula;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Conserved {
-    #[default]
-    Unsaid,
+/// How a formula is called conserved.
+#[derive(Clone, Copy)]
+pub struct Conserved {
+    /// The number of the formula, if only its first equation is meant.
+    pub single: Option<usize>,
     /// The sentence has words that may restrict it.
-    Perhaps,
-    Plainly,
+    pub is_restricted: bool,
+    /// It is called an additional integral, which often exists only for some values of the parameters.
+    pub is_additional: bool,
 }
 
 /// What may stand between "conserved" or "integral" and the formula that it announces.
@@ -21,7 +23,9 @@ const MODIFIERS: &str = "a an the also again still thus then therefore hence cle
 const PREPOSITIONS: &str = "where with for of to on in at along by about if when let setting under from";
 const DENIALS: &str = "not no non never neither nor cannot fails fail unless elliptic action path line since because";
 const QUALIFIERS: &str = "only absence without level partial particular approximate approximately adiabatic provided \
-    would were if when whenever case cases limit seek look suppose assume ansatz must requires require long";
+    would were if when whenever case cases limit seek look suppose assume ansatz must requires require long during impact collision";
+const PLURALS: &str = "integrals constants are energies quantities functions momenta";
+const ADDITIONS: &str = "additional further extra new another second third fourth fifth supplementary";
 
 fn is_in(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|own| own == word)
@@ -36,12 +40,13 @@ fn is_cue(words: &[String]) -> bool {
     }
 }
 
-/// "... has the first integrals"
-fn announces(words: &[String]) -> bool {
-    let Some(cue) = (0..words.len()).rfind(|place| is_cue(&words[*place..])) else { return false };
+/// "... has the first integrals", with whether it is said of several things.
+fn announcement(words: &[String]) -> Option<bool> {
+    let cue = (0..words.len()).rfind(|place| is_cue(&words[*place..]))?;
     let is_filler = |own: &String| is_in(FILLERS, own) || own == "," && words.iter().any(|own| own == "namely");
     let clause = words[..cue].rsplit(|own| own == ",").next().unwrap_or_default();
-    words[cue + 1..].iter().all(is_filler) && !clause.iter().any(|own| is_in(DENIALS, own))
+    (words[cue + 1..].iter().all(is_filler) && !clause.iter().any(|own| is_in(DENIALS, own)))
+        .then(|| words[cue..].iter().any(|own| is_in(PLURALS, own)))
 }
 
 /// "is conserved", with whether it is said of several things.
@@ -60,27 +65,43 @@ fn joins(words: &[String]) -> bool {
 }
 
 pub fn mark(formulas: &mut [Formula]) {
+    let mut number = 0;
     for sentence in formulas.chunk_by_mut(|one, next| one.context.sentence == next.context.sentence) {
-        let mut is_said = vec![false; sentence.len()];
-        for (place, formula) in sentence.iter().enumerate() {
-            let goes_on = place > 0 && is_said[place - 1] && joins(&formula.words_before);
-            is_said[place] = announces(&formula.words_before)
-                || goes_on && predicate(&sentence[place - 1].words_after).is_none() && !has_own_verb(formula);
+        let has = |list: &str| {
+            sentence.iter().flat_map(|own| own.words_before.iter().chain(&own.words_after)).any(|own| is_in(list, own))
+        };
+        let said = said_of_several(sentence);
+        if said.iter().all(Option::is_none) {
+            continue;
         }
-        let mut is_in_list = false;
-        for (place, formula) in sentence.iter().enumerate().rev() {
-            let is_subject = formula.words_before.last().is_none_or(|own| !is_in(PREPOSITIONS, own));
-            let predicate = predicate(&formula.words_after).or(is_in_list.then_some(true)).filter(|_| is_subject);
-            is_said[place] |= predicate.is_some();
-            is_in_list = predicate == Some(true) && joins(&formula.words_before);
-        }
-        let mut words = sentence.iter().flat_map(|own| own.words_before.iter().chain(&own.words_after));
-        let is_qualified = words.any(|own| is_in(QUALIFIERS, own));
-        for (formula, _) in sentence.iter_mut().zip(is_said).filter(|(_, is_said)| *is_said) {
+        let (is_qualified, is_additional) = (has(QUALIFIERS), has(ADDITIONS));
+        for (formula, is_plural) in sentence.iter_mut().zip(said) {
+            number += 1;
             let is_restricted = is_qualified || formula.words_after.iter().any(|own| is_in("for on at", own));
-            formula.context.conserved = if is_restricted { Conserved::Perhaps } else { Conserved::Plainly };
+            formula.context.conserved = is_plural.map(|is_plural| Conserved {
+                single: (!is_plural).then_some(number),
+                is_restricted,
+                is_additional,
+            });
         }
     }
+}
+
+/// For each formula of a sentence that is called conserved, whether that is said of several things.
+fn said_of_several(sentence: &[Formula]) -> Vec<Option<bool>> {
+    let mut said: Vec<Option<bool>> = Vec::new();
+    for formula in sentence {
+        let goes_on = said.last() == Some(&Some(true)) && joins(&formula.words_before) && !has_own_verb(formula);
+        said.push(announcement(&formula.words_before).or(goes_on.then_some(true)));
+    }
+    let mut is_in_list = false;
+    for (formula, said) in sentence.iter().zip(&mut said).rev() {
+        let is_subject = formula.words_before.last().is_none_or(|own| !is_in(PREPOSITIONS, own));
+        let predicate = predicate(&formula.words_after).or(is_in_list.then_some(true)).filter(|_| is_subject);
+        *said = said.or(predicate);
+        is_in_list = predicate == Some(true) && joins(&formula.words_before);
+    }
+    said
 }
 
 /// In "the integral is $E$, and $x$ grows", the second formula starts another clause.

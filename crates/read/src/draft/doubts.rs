@@ -2,12 +2,15 @@
 //!
 //! Only the form of the step and the words around it count, never whether it is true.
 
+use std::collections::BTreeSet;
+
 use super::brackets;
 use super::claims::Poser;
+use super::conditions::{self, NEIGHBOURS};
 use super::cues::Cues;
-use super::nodes::{self, Node};
+use super::nodes::{self, Name, Node};
 use super::reading::Reading;
-use super::statements;
+use super::statements::{self, Statement};
 use super::steps::Step;
 
 const CONDITION: &str = "it may be a condition or an equation to be solved";
@@ -42,7 +45,57 @@ impl Poser<'_> {
                 && left.symbols.contains(key)
                 && !model.functions.contains_key(key)
         };
+        let is_flow = self.system.order() == 1;
         self.doubt_of_system(both, is_own)
+            .or_else(|| self.is_stationary(step).then(|| CONDITION.into()))
+            .or_else(|| self.tied_parameters(step.number).filter(|_| is_flow))
+    }
+
+    /// `\dot p = 0`, after another equation for that rate, asks for an equilibrium.
+    fn is_stationary(&self, step: Step) -> bool {
+        let model = self.writer.model;
+        let ([Node::Name(rate)], [Node::Sign('0')]) = (step.left.nodes, step.right.nodes) else { return false };
+        let is_earlier =
+            |own: &Statement| own.is_chain() && own.side(0) == step.left.nodes && own.side(1) != step.right.nodes;
+        model.solved.iter().any(|own| own.statement < step.number && own.rate.key == rate.key)
+            || model.is_coordinate(&rate.key) && model.statements[..step.number].iter().any(is_earlier)
+    }
+
+    /// An equation under the same heading, such as `a = b` or `c = 1/3`, that is not applied to the system.
+    pub fn tied_parameters(&self, number: usize) -> Option<String> {
+        let (model, all) = (self.writer.model, self.writer.model.statements);
+        let is_parameter = |name: &Name| {
+            let is_constant =
+                |own: &&Name| own.dots == 0 && !model.is_coordinate(&own.key) && self.is_of_system(&own.key);
+            model.rests_on(name).iter().all(is_constant)
+        };
+        let ties = |place: &usize| {
+            let own = &all[*place];
+            own.is_chain()
+                && own.sides.iter().all(Result::is_ok)
+                && own.names().next().is_some()
+                && own.names().all(is_parameter)
+        };
+        let near = (self.system.first..number).rev().take(NEIGHBOURS);
+        let mut near =
+            near.take_while(|own| all[*own].equation.context.headings == all[number].equation.context.headings);
+        let place = near.find(|own| {
+            ties(own) && !self.is_spent(*own) && !self.is_listing(*own) && !conditions::is_case(all, *own)
+        })?;
+        Some(format!("the text has taken {}", all[place].equation.excerpt()))
+    }
+
+    /// Forms may be meant on the surface of an equation between the coordinates.
+    fn is_on_a_surface(&self, number: usize) -> bool {
+        let model = self.writer.model;
+        let is_surface = |place: usize| {
+            let own = &model.statements[place];
+            own.is_chain()
+                && !self.is_spent(place)
+                && own.names().all(|name| !name.is_differential && model.is_free(name))
+                && own.names().any(|name| model.is_coordinate(&name.key))
+        };
+        (0..number).any(is_surface)
     }
 
     /// `is_own` says of a symbol that it need be no part of the system.
@@ -75,14 +128,21 @@ impl Poser<'_> {
     fn gives_a_velocity(&self, step: Step, both: &Reading) -> bool {
         let (model, right) = (self.writer.model, &step.right.reading);
         let context = model.statements[step.number].equation.context;
-        let is_velocity =
-            matches!(step.left.nodes, [Node::Name(name)] if name.dots == 1 && model.is_coordinate(&name.key));
-        let has_quasi_velocity = nodes::names(step.right.nodes)
-            .iter()
-            .any(|name| name.dots == 0 && self.writer.reading_of(name).is_some_and(|own| own.traits.order == 1));
+        let [Node::Name(velocity)] = step.left.nodes else { return false };
+        let mut quasi_velocities = nodes::names(step.right.nodes);
+        quasi_velocities
+            .retain(|name| name.dots == 0 && self.writer.reading_of(name).is_some_and(|own| own.traits.order == 1));
+        let given = quasi_velocities.iter().flat_map(|name| model.rests_on(name)).filter(|own| own.dots == 1);
+        let given: BTreeSet<&String> = given.map(|own| &own.key).collect();
+        let count = quasi_velocities.iter().map(|own| &own.key).collect::<BTreeSet<_>>().len();
+        let mut constrained = model.constraints.iter().flat_map(|own| model.statements[*own].names());
+        // With fewer equations than velocities it is a further condition.
+        let is_determined = count > 0
+            && count + model.constraints.len() >= given.len()
+            && (given.contains(&velocity.key) || constrained.any(|own| own.dots == 1 && own.key == velocity.key));
         self.system.has_motion
-            && is_velocity
-            && has_quasi_velocity
+            && velocity.dots == 1
+            && is_determined
             && !right.traits.has_root
             && !context.before.all.has(Cues::CONSTRAINT | Cues::SET)
             && both.symbols.iter().all(|key| self.is_of_system(key))
@@ -117,6 +177,8 @@ impl Poser<'_> {
             return Some(NO_SYSTEM.into());
         } else if let Some(why) = brackets::doubt(model).filter(|_| both.traits.has_poisson_bracket) {
             return Some(why.into());
+        } else if both.traits.has_form && self.is_on_a_surface(step.number) {
+            return Some("it may hold only on a surface that the text gives".into());
         } else if is_list(step.left.nodes) {
             return Some(CONDITION.into());
         } else if let Some(why) = self.mismatch(step, conditions, both) {
@@ -148,7 +210,6 @@ impl Poser<'_> {
                 (step.is_derived() || step.is_later() && !left.uses.is_empty())
                     && self.system.reading.symbols.contains(key)
             }
-            false if both.traits.has_form && !left.uses.is_empty() && model.is_coordinate(key) => true,
             false => left.has_operator && self.writer.defined.values().any(|own| own.symbols.contains(key)),
         };
         let is_new = |key: &&String| !is_of_example(key) && conditions.iter().all(|own| !own.symbols.contains(*key));

@@ -7,7 +7,7 @@ use super::model::Model;
 use super::nodes::{self, Name, Node};
 use super::reading::Reading;
 use super::sides::Writer;
-use super::statements::{Statement, are_indices};
+use super::statements::{Role, Statement, are_indices};
 
 /// A form is an array with an index for each degree, of at most this many entries.
 const ENTRIES: usize = 10_000;
@@ -18,7 +18,7 @@ pub fn occur_in(statements: &[Statement]) -> bool {
         rest[0].is_command("wedge") && !after.is_empty() && after_d(after).is_some()
     };
     statements.iter().flat_map(Statement::trees).any(|side| nodes::contains(side, is_product))
-        && statements.iter().all(|own| own.role().is_none_or(|role| role > super::statements::Role::MetricMatrix))
+        && statements.iter().all(|own| own.role().is_none_or(|role| role > Role::MetricMatrix))
         && statements.iter().flat_map(Statement::names).all(|name| name.dots == 0)
 }
 
@@ -50,15 +50,11 @@ impl Writer<'_> {
         } else if rest[0].name().is_some_and(|own| !own.superscript.is_empty()) {
             inner.refuse("a differential in it has a superscript");
         }
-        let before = out.text.trim_end_matches([' ']).trim_end_matches(r"\,").to_owned();
-        let is_after_factor = !before.is_empty()
-            && !before.ends_with(['+', '-'])
-            && !before.ends_with(r"\wedge")
-            && !before.ends_with(r"\cdot");
-        if is_after_factor {
-            out.text = before + "*";
-        }
-        out.add(if is_after_factor || out.text.is_empty() { "exterior(" } else { " exterior(" }, &inner, ")");
+        let before = out.text.trim_end().trim_end_matches(r"\,").to_owned();
+        let is_after_factor =
+            !before.is_empty() && !["+", "-", "*", r"\wedge", r"\cdot"].iter().any(|own| before.ends_with(own));
+        out.text = if is_after_factor { before + "*" } else { format!("{}{}", out.text, out.gap()) };
+        out.add("exterior(", &inner, ")");
         out.has_operator |= length > 1 || !inner.uses.is_empty();
         out.traits.has_form = true;
         Some(length)

@@ -7,7 +7,7 @@ use super::model::Model;
 use super::nodes::{self, Name, Node};
 use super::reading::Reading;
 use super::sides::Writer;
-use super::statements::{are_indices, head};
+use super::statements::{Statement, are_indices, head};
 
 /// The name under which a draft defines the bracket.
 pub const BRACKET: &str = "canonical_bracket";
@@ -50,7 +50,12 @@ pub fn system<'a>(model: &Model<'a>) -> Option<(&'a Name, Vec<String>)> {
     let keys: BTreeSet<&str> = names.iter().map(|own| own.key.as_str()).collect();
     let cues = |place: usize| model.statements[place].equation.context.before.all;
     let is_called_so = cues(definition.statement).has(Cues::HAMILTON);
-    if names.iter().any(|own| own.dots > 0) || (0..model.statements.len()).any(|own| cues(own).has(Cues::CONSTRAINT)) {
+    // With constraints, or in a new time such as `d\tau = q\,dt`, the equations are not the canonical ones.
+    let is_altered = |(place, own): (usize, &Statement)| {
+        cues(place).has(Cues::CONSTRAINT)
+            || matches!(own.side(0), [Node::Name(time)] if time.is_differential && ["t", "tau", "s"].contains(&&*time.letter))
+    };
+    if names.iter().any(|own| own.dots > 0) || model.statements.iter().enumerate().any(is_altered) {
         return None;
     } else if !model.brackets.is_empty() {
         // Papers differ on the sign of the flow, which a first integral does not depend on.

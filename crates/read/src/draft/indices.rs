@@ -51,7 +51,7 @@ pub fn components(writer: &Writer, statement: &Statement) -> Option<Vec<Reading>
         }
         let mut reading = Reading::default();
         for (place, mut entry) in entries.into_iter().enumerate() {
-            nodes::rewrite(&mut entry, &mut |list| list.iter_mut().for_each(|node| evaluate_delta(model, node)));
+            nodes::rewrite(&mut entry, &mut |list| evaluate_deltas(model, list));
             reading.add(if place == 0 { "[" } else { ", " }, &writer.side(&entry), "");
         }
         reading.push("]");
@@ -78,15 +78,23 @@ fn with_index(side: &[Node], index: &str, coordinate: &str) -> Vec<Node> {
     side
 }
 
-/// With both indices below, δ is only Kronecker's in Cartesian coordinates.
-fn evaluate_delta(model: &Model, node: &mut Node) {
-    let Some(name) = node.name().filter(|own| own.letter == "delta" && own.marks.is_empty()) else { return };
-    let is_cartesian = !model.coordinates.iter().any(|key| is_angle(key));
-    if let [one, other] = &scripts(name)[..]
-        && model.is_coordinate(one)
-        && model.is_coordinate(other)
-        && (name.subscript.len() == 1 || is_cartesian)
-    {
-        *node = Node::Bracket('(', vec![Node::Sign(if one == other { '1' } else { '0' })]);
+fn evaluate_deltas(model: &Model, list: &mut Vec<Node>) {
+    for node in std::mem::take(list) {
+        let Some(is_one) = node.name().and_then(|name| kronecker(model, name)) else {
+            list.push(node);
+            continue;
+        };
+        // A bare bracket would be taken for the argument of the name before it.
+        let is_after_factor = list.last().is_some_and(|last| !last.ends_term() && !last.is_command("cdot"));
+        list.extend(is_after_factor.then(|| Node::Command("cdot".into())));
+        list.push(Node::Bracket('(', vec![Node::Sign(if is_one { '1' } else { '0' })]));
     }
+}
+
+/// Whether a δ is 1. With both indices below, it is only Kronecker's in Cartesian coordinates.
+fn kronecker(model: &Model, name: &Name) -> Option<bool> {
+    let [one, other] = &scripts(name)[..] else { return None };
+    let is_tensor = name.subscript.len() == 1 || !model.coordinates.iter().any(|key| is_angle(key));
+    let is_delta = name.letter == "delta" && name.marks.is_empty() && is_tensor;
+    (is_delta && model.is_coordinate(one) && model.is_coordinate(other)).then(|| one == other)
 }

@@ -2,7 +2,6 @@
 
 use super::claims::{Posed, Poser};
 use super::conditions;
-use super::conservation::Conserved;
 use super::cues::Cues;
 use super::definitions::id;
 use super::nodes::{self, Node};
@@ -16,7 +15,7 @@ impl Poser<'_> {
         let equation = &statement.equation;
         let has_const = statement.trees().flatten().any(|node| node.is_command("const"));
         let is_stated = equation.relation.is_none() && equation.doubt.is_none() && !equation.is_continuation;
-        if equation.context.conserved == Conserved::Unsaid || !self.system.has_motion || !is_stated || has_const {
+        if equation.context.conserved.is_none() || !self.system.has_motion || !is_stated || has_const {
             return None;
         }
         let (reading, constant) = self.conserved_side(statement)?;
@@ -52,9 +51,14 @@ impl Poser<'_> {
         (is_of_state && (last == 0 || is_named || is_constant)).then_some((reading, is_constant.then_some(last)))
     }
 
-    /// Whether it only explains a name in another formula of its sentence, or in the equations of motion.
+    /// Whether it only follows the one integral of its display, or explains a name in another formula of its sentence
+    /// or in the equations of motion.
     fn is_auxiliary(&self, number: usize) -> bool {
         let all = self.writer.model.statements;
+        let single = |own: &Statement| own.equation.context.conserved?.single;
+        if single(&all[number]).is_some() && all[..number].last().and_then(single) == single(&all[number]) {
+            return true;
+        }
         let head = statements::head(all[number].side(0)).filter(|_| all[number].is_chain());
         let Some(name) = head.map(|own| own.name).filter(|own| self.writer.model.definitions.of(own).is_some()) else {
             return false;
@@ -62,7 +66,7 @@ impl Poser<'_> {
         let is_beside = |own: &&Statement| own.equation.context.sentence == all[number].equation.context.sentence;
         let beside =
             all[..number].iter().rev().take_while(is_beside).chain(all[number + 1..].iter().take_while(is_beside));
-        let beside = beside.filter(|own| own.equation.context.conserved != Conserved::Unsaid);
+        let beside = beside.filter(|own| own.equation.context.conserved.is_some());
         let mut used = beside.flat_map(|own| own.trees().skip(1)).flat_map(nodes::names);
         used.any(|own| own.key == name.key)
             || self.system.reading.uses.contains(&id(name))
@@ -78,8 +82,16 @@ impl Poser<'_> {
                 && own.is_chain()
                 && statements::is_number(own.side(1))
         };
+        let is_apart = model.statements[self.system.first].equation.context.headings < context.headings;
+        let has_letter = |letters: [&str; 2]| letters.iter().any(|own| reading.symbols.contains(*own));
+        let is_equatorial = model.is_coordinate("theta")
+            && model.metric.is_some()
+            && has_letter(["phi", "varphi"])
+            && !has_letter(["theta", "vartheta"]);
         let doubts = [
-            (context.conserved == Conserved::Perhaps, "its sentence may restrict it"),
+            (context.conserved.is_some_and(|own| own.is_restricted), "its sentence may restrict it"),
+            (is_apart && context.conserved.is_some_and(|own| own.is_additional), "it may be that of a special case"),
+            (is_equatorial, "it may be meant in the equatorial plane"),
             (
                 (context.earlier[0] | context.earlier[1]).has(Cues::SPECIAL),
                 "the text before it is about a special case",
@@ -92,6 +104,9 @@ impl Poser<'_> {
             ),
         ];
         let doubt = doubts.into_iter().find(|(holds, _)| *holds).map(|(_, why)| why.to_owned());
-        doubt.or_else(|| self.doubt_of_system(reading, |_| false)).or_else(|| self.changed_name(reading, true))
+        doubt
+            .or_else(|| self.doubt_of_system(reading, |_| false))
+            .or_else(|| self.changed_name(reading, true))
+            .or_else(|| self.tied_parameters(number))
     }
 }

@@ -43,7 +43,10 @@ pub fn find(writer: &Writer) -> Vec<Level> {
 fn stated_by(writer: &Writer, statement: &Statement) -> Option<Reading> {
     let (model, cues) = (writer.model, statement.equation.context.before.all);
     let value = statement.side(statement.sides.len().checked_sub(1)?);
-    let is_constraint = cues.has(Cues::CONSTRAINT) && value == [Node::Sign('0')];
+    let sentence = |own: &Statement| own.equation.context.sentence;
+    let is_among_equations =
+        model.solved.iter().any(|own| sentence(&model.statements[own.statement]) == sentence(statement));
+    let is_constraint = (cues.has(Cues::CONSTRAINT) || is_among_equations) && value == [Node::Sign('0')];
     if !statement.is_chain() || cues.has(Cues::SPECIAL) || !is_constraint && value != [Node::Sign('1')] {
         return None;
     }

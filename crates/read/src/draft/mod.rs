@@ -35,6 +35,7 @@ mod paper;
 mod parse;
 mod parts;
 mod pieces;
+mod products;
 mod rates;
 mod reading;
 mod shapes;
@@ -52,7 +53,6 @@ mod vectors;
 
 use std::ops::RangeInclusive;
 
-use self::conservation::Conserved;
 use self::cues::Cues;
 use self::equations::Equation;
 use self::output::{Entry, Ids, Places, quoted, table};
@@ -124,7 +124,7 @@ fn matters(formula: &&Formula) -> bool {
     formula.context.is_display
         || relates
         || formula.context.before.all.has(Cues::COORDINATES)
-        || formula.context.conserved != Conserved::Unsaid
+        || formula.context.conserved.is_some()
         || formula.doubt.is_some()
 }
 

@@ -60,7 +60,7 @@ pub struct Context {
     pub next: Cues,
     /// An approximation has been announced since the last heading.
     pub is_approximate: bool,
-    pub conserved: Conserved,
+    pub conserved: Option<Conserved>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

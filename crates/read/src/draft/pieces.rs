@@ -1,7 +1,6 @@
 //! Cuts a formula at everything that may separate two equations.
 
 use super::columns::by_columns;
-use super::conservation::Conserved;
 use super::cues::{Cues, Words};
 use super::paper::{Context, Formula, Place};
 use super::tidy::{Row, is_text, tidy};
@@ -308,7 +307,7 @@ impl Cutter<'_> {
             words.push(&word, Cues::of(&word));
         }
         if !matches!(text.trim_matches([' ', ',']), "" | "and") {
-            self.piece.context.conserved = Conserved::Unsaid;
+            self.piece.context.conserved = None;
         }
         let before = &mut self.piece.context.before;
         (before.all, before.last, before.is_after_formula) = (before.all | words.all, words.last, false);

@@ -61,6 +61,11 @@ impl Reading {
         append(&mut self.text, text);
     }
 
+    /// What keeps a word that comes next from running into the text.
+    pub fn gap(&self) -> &'static str {
+        if self.text.is_empty() || self.text.ends_with(' ') { "" } else { " " }
+    }
+
     pub fn is_clean(&self) -> bool {
         self.fault.is_none() && self.lack.is_none()
     }

@@ -118,7 +118,7 @@ impl Writer<'_> {
         } else if self.model.metric.is_some() {
             inner.refuse("it does not say in which metric its vectors are multiplied");
         }
-        out.add(&format!("{}{operator}(", if out.text.is_empty() { "" } else { " " }), &inner, ")");
+        out.add(&format!("{}{operator}(", out.gap()), &inner, ")");
         out.guesses.extend(guess.map(String::from));
     }
 

@@ -84,7 +84,6 @@ impl Writer<'_> {
             }
             Node::Sign(sign @ (',' | '&')) => out.push(if *sign == ',' { ", " } else { " & " }),
             Node::Sign('_' | '\'') => out.refuse("a subscript or a prime in it belongs to no name"),
-            Node::Sign('‖') => out.refuse("it takes the length of something that has no components"),
             Node::Sign('/') => return self.slash(rest, depth, out),
             Node::Sign('^')
                 if rest.get(1).is_some_and(|power| nodes::is_transpose(power.children())) && out.traits.is_array =>
@@ -143,7 +142,6 @@ impl Writer<'_> {
             "int" => out.refuse("only an indefinite integral that is a whole side is drafted"),
             "const" | "top" | "partial" | "over" => out.refuse(format!("its `{command}` is not understood")),
             "\\" => out.push(r" \\ "),
-            "wedge" if !self.model.census.has_forms => out.refuse("its `\\wedge` is not between forms in coordinates"),
             "wedge" => {
                 out.push(r" \wedge ");
                 out.has_operator |= !out.uses.is_empty();

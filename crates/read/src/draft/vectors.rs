@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::derivatives::replace;
 use super::nodes::{self, Name, Node};
 use super::parse::Keys;
 use super::statements::{Statement, head};
-use super::symbols::FUNCTION_LETTERS;
 
 /// Letters that stand for a matrix when they come before a vector.
 pub const MATRIX_LETTERS: [&str; 10] = ["I", "J", "A", "B", "C", "K", "Q", "S", "Lambda", "Theta"];
@@ -110,42 +108,6 @@ impl Vectors {
 
     pub fn occur_in(&self, nodes: &[Node]) -> bool {
         nodes::names(nodes).into_iter().any(|own| self.is_vector(own))
-    }
-
-    /// Gives the scalar product `(u, v)` and the length `|u|` brackets of their own.
-    pub fn mark_products(&self, statement: &mut Statement) {
-        let is_state = matches!(statement.side(0), [Node::Name(name)] if self.is_vector(name) && !name.is_squared());
-        let is_defining = head(statement.side(0)).is_some_and(|own| !self.is_vector(own.name));
-        for (place, side) in statement.sides.iter_mut().enumerate() {
-            let Ok(side) = side else { continue };
-            // Neither `\mathbf z = (\mathbf q, \mathbf p)` nor `h(\mathbf q, \mathbf p) = ...` has a product.
-            if is_state && side.len() == 1 || is_defining && place == 0 || !self.occur_in(side) {
-                continue;
-            }
-            nodes::rewrite(side, &mut |list| {
-                replace(list, |rest| self.between_bars(rest));
-                let mut is_argument = false;
-                for node in list {
-                    if let Node::Bracket(open @ '(', inside) = node
-                        && !is_argument
-                        && nodes::entries(inside).map(|own| self.occur_in(own)).eq([true, true])
-                    {
-                        *open = nodes::PAIR;
-                    }
-                    is_argument = node.name().is_some_and(|own| {
-                        !self.is_vector(own) && (own.letter == "L" || FUNCTION_LETTERS.contains(&&*own.letter))
-                    });
-                }
-            });
-        }
-    }
-
-    fn between_bars(&self, rest: &[Node]) -> Option<(Node, usize)> {
-        let is_bar = |node: &Node| matches!(node, Node::Sign('|' | '‖'));
-        let is_closing = |node: &Node| is_bar(node) || node.is_command("rvert");
-        let opens = is_bar(&rest[0]) || rest[0].is_command("lvert");
-        let inside = &rest[1..1 + opens.then(|| rest[1..].iter().position(is_closing))??];
-        self.occur_in(inside).then(|| (Node::Bracket(nodes::LENGTH, inside.to_vec()), inside.len() + 2))
     }
 }
 

@@ -1,0 +1,75 @@
+//! Gives the products and lengths of vectors one form each, and takes out the sides in which they are of something else.
+
+use super::derivatives::replace;
+use super::nodes::{self, LENGTH, Node, PAIR};
+use super::statements::{Statement, head};
+use super::symbols::FUNCTION_LETTERS;
+use super::vectors::{Vectors, is_bold};
+
+/// In an example with no forms, `\wedge` can only be the cross product. It is that in an equation for a bold rate.
+pub fn mark_wedges(statement: &mut Statement) {
+    let is_cross =
+        statement.names().any(|own| is_bold(own) && (own.dots > 0 || own.letter.eq_ignore_ascii_case("omega")))
+            && statement.names().all(|own| !own.is_differential && !own.is("d"));
+    for side in &mut statement.sides {
+        match side {
+            Ok(tree) if is_cross => nodes::rewrite(tree, &mut |list| {
+                list.iter_mut()
+                    .filter(|own| own.is_command("wedge"))
+                    .for_each(|own| *own = Node::Command("times".into()))
+            }),
+            Ok(tree) if nodes::contains(tree, |rest| rest[0].is_command("wedge")) => {
+                *side = Err("its `\\wedge` is not between forms in coordinates".into())
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Gives the scalar product `(u, v)` and the length `|u|` brackets of their own.
+pub fn mark_brackets(statement: &mut Statement, vectors: &Vectors) {
+    let is_state = matches!(statement.side(0), [Node::Name(name)] if vectors.is_vector(name) && !name.is_squared());
+    let is_defining = head(statement.side(0)).is_some_and(|own| !vectors.is_vector(own.name));
+    for (place, side) in statement.sides.iter_mut().enumerate() {
+        let Ok(tree) = side else { continue };
+        // Neither `\mathbf z = (\mathbf q, \mathbf p)` nor `h(\mathbf q, \mathbf p) = ...` has a product.
+        let is_list = is_state && matches!(tree[..], [Node::Bracket(..)]) || is_defining && place == 0;
+        if !is_list && vectors.occur_in(tree) {
+            nodes::rewrite(tree, &mut |list| {
+                replace(list, |rest| between_bars(rest, vectors));
+                mark_pairs(list, vectors);
+            });
+        }
+        let is_abstract = |rest: &[Node]| match &rest[0] {
+            Node::Bracket(PAIR, inside) => !vectors.occur_in(inside),
+            node => *node == Node::Sign('‖'),
+        };
+        if nodes::contains(tree, is_abstract) {
+            *side = Err("it has a product or a norm of things with no components".into());
+        }
+    }
+}
+
+fn mark_pairs(list: &mut [Node], vectors: &Vectors) {
+    let mut is_argument = false;
+    for node in list {
+        if let Node::Bracket(open @ '(', inside) = node
+            && !is_argument
+            && nodes::entries(inside).map(|own| vectors.occur_in(own)).eq([true, true])
+        {
+            *open = PAIR;
+        }
+        let name = node.name().filter(|own| !vectors.is_vector(own));
+        is_argument = name.is_some_and(|own| own.letter == "L" || FUNCTION_LETTERS.contains(&&*own.letter));
+    }
+}
+
+fn between_bars(rest: &[Node], vectors: &Vectors) -> Option<(Node, usize)> {
+    let is_bar = |node: &Node| matches!(node, Node::Sign('|' | '‖'));
+    if !is_bar(&rest[0]) && !rest[0].is_command("lvert") {
+        return None;
+    }
+    let length = rest[1..].iter().position(|node| is_bar(node) || node.is_command("rvert"))?;
+    let inside = &rest[1..=length];
+    vectors.occur_in(inside).then(|| (Node::Bracket(LENGTH, inside.to_vec()), length + 2))
+}
