@@ -44,6 +44,16 @@ fn mechanical_systems_are_found_and_kept_apart() {
 }
 
 #[test]
+fn equations_in_vectors_become_the_motion() {
+    assert_as_annotated("tests/draft/vectors.tex");
+}
+
+#[test]
+fn hamiltonians_integrals_brackets_and_forms_give_claims() {
+    assert_as_annotated("tests/draft/phase-space.tex");
+}
+
+#[test]
 fn metrics_bring_their_notation() {
     assert_as_annotated("tests/draft/relativity.tex");
 }
@@ -142,13 +152,14 @@ fn what_cannot_be_read_is_named() {
 /// The papers of the other tests, with stretches cut out and moved about.
 #[test]
 fn any_paper_gives_a_file_that_can_be_loaded() {
-    let papers = ["mechanics", "relativity", "algebra"].map(|name| read(format!("tests/draft/{name}.tex")));
+    let papers = ["mechanics", "relativity", "algebra", "vectors", "phase-space"]
+        .map(|name| read(format!("tests/draft/{name}.tex")));
     let mut seed = 1u64;
     let mut below = |bound: usize| {
         seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (seed >> 33) as usize % bound
     };
-    for round in 0..60 {
+    for round in 0..100 {
         let mut paper = papers[round % papers.len()].clone();
         for _ in 0..30 {
             let start = below(paper.len() - 12);
@@ -158,16 +169,5 @@ fn any_paper_gives_a_file_that_can_be_loaded() {
         let options = anholon::Options::default().interrupt(|| true);
         let file = drafted(&paper);
         assert!(anholon::audit(&file, &options).is_ok_and(|report| report.warnings().is_empty()), "{paper}\n{file}");
-    }
-}
-
-#[test]
-fn equations_that_are_taken_for_the_flow_are_held_against_the_hamiltonian() {
-    for (force, verdict) in [("-x^2", "1 verified"), ("x^2", "1 refuted")] {
-        let paper =
-            format!(r"\[ H = \frac12 p_x^2 + \frac13 x^3 \] gives \[ \dot x = p_x, \quad \dot p_x = {force} \]");
-        let file = anholon::draft(&paper, |_| None).unwrap().text().to_owned();
-        let report = anholon::audit(&file, &Default::default()).unwrap().render(anholon::Format::Text);
-        assert!(report.contains(verdict), "{file}{report}");
     }
 }

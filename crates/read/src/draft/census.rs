@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::derivatives::{self, after_d};
 use super::forms;
+use super::matrices;
 use super::nodes::{self, Name, Node};
 use super::parse::Keys;
 use super::products;
@@ -146,6 +147,7 @@ impl Census {
         if !census.has_forms {
             statements.iter_mut().for_each(products::mark_wedges);
         }
+        matrices::mark_identities(statements);
         census.vectors = Vectors::find(statements, keys);
         statements.iter_mut().for_each(|own| products::mark_brackets(own, &census.vectors));
         let is_abstract: Vec<bool> = statements.iter().map(|own| census.looks_abstract(own)).collect();

@@ -29,7 +29,7 @@ pub struct Definition<'a> {
     pub statement: usize,
     /// The places of the head and of the body among the statement's sides.
     pub sides: (usize, usize),
-    /// It only ties a vector to its components.
+    /// It only ties a vector or a tensor of inertia to its components.
     pub is_implied: bool,
 }
 
@@ -109,7 +109,7 @@ impl<'a> Chooser<'a> {
     }
 
     fn pass(&self, likely: &Definitions<'a>) -> Definitions<'a> {
-        let mut chosen = self.lists_of_components();
+        let mut chosen = self.implied_definitions();
         for (place, statement) in self.statements.iter().enumerate().filter(|(place, _)| !self.taken.contains(place)) {
             let Some((head, head_side)) = self.new_head(statement, &chosen) else { continue };
             if self.census.vectors.is_only_listing(place, statement) {
@@ -221,8 +221,10 @@ impl<'a> Chooser<'a> {
                 .collect::<BTreeSet<_>>()
         };
         let mut sides = (0..statement.sides.len()).filter(is_usable);
-        let are_fixed =
-            sides.clone().all(|side| side + 1 == statement.sides.len() || self::head(statement.side(side)).is_some());
+        let are_fixed = sides.clone().all(|side| {
+            side + 1 == statement.sides.len()
+                || self::head(statement.side(side)).is_some_and(|own| !self.census.vectors.is_vector(own.name))
+        });
         if head > 0 || are_fixed && statements::is_number(statement.side(statement.sides.len() - 1)) {
             return sides.next_back();
         }

@@ -84,6 +84,9 @@ fn read_definitions(writer: &mut Writer, refused: &BTreeMap<String, String>) {
         } else if writer.model.census.vectors.all.contains_key(&own.head.name.key) {
             reading.refuse("it gives a vector the value of a number");
         }
+        if own.is_implied && reading.shape == Shape::Matrix {
+            reading.guesses.insert(format!("{} is the tensor of inertia, in its principal axes", own.head.name.key));
+        }
         if !own.head.coefficient.is_empty() {
             reading.text = format!("\\frac{{{}}}{{{}}}", reading.text, own.head.coefficient);
         }

@@ -59,7 +59,7 @@ pub fn components(writer: &Writer, statement: &Statement) -> Option<Vec<Reading>
         reading.guesses.extend(guesses);
         reading
     };
-    Some(statement.trees().map(read).collect())
+    Some(statement.trees().map(read).collect::<Vec<_>>()).filter(|sides| sides.iter().all(Reading::is_clean))
 }
 
 /// In a spacetime `i` is spatial and `\mu` is not. Books differ on the other letters.

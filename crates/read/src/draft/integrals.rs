@@ -4,7 +4,7 @@ use super::claims::{Posed, Poser};
 use super::conditions;
 use super::cues::Cues;
 use super::definitions::id;
-use super::nodes::{self, Node};
+use super::nodes::{self, Name, Node};
 use super::reading::Reading;
 use super::statements::{self, Statement};
 
@@ -38,17 +38,38 @@ impl Poser<'_> {
         let (model, last) = (self.writer.model, statement.sides.len().checked_sub(1)?);
         let read =
             |side: usize| statement.sides[side].as_ref().map_or_else(Reading::refused, |own| self.writer.side(own));
-        let (reading, value) = (read(0), read(last));
-        let is_constant = last > 0
-            && value.is_clean()
-            && value.symbols.len() <= 1
-            && !value.symbols.iter().any(|key| self.is_of_system(key));
+        let (mut reading, value) = (read(0), read(last));
+        let has_constant = last == 1 && reading.uses.is_empty() && self.adds_a_constant(statement.side(1));
+        if has_constant {
+            let terms = nodes::terms(statement.side(1)).filter(|term| !self.is_constant_term(term));
+            let rest = terms.collect::<Vec<_>>().concat();
+            reading.add(" - (", &self.writer.list(rest.strip_prefix(&[Node::Sign('+')]).unwrap_or(&rest), 0), ")");
+        }
+        let is_constant = has_constant
+            || last > 0
+                && value.is_clean()
+                && value.symbols.len() <= 1
+                && !value.symbols.iter().any(|key| self.is_of_system(key));
         let is_named = statements::head(statement.side(0)).is_some() && !reading.uses.is_empty();
         let is_of_state = reading.is_clean()
             && reading.traits.order + 1 == self.system.order()
             && reading.symbols.iter().any(|key| model.is_coordinate(key))
             && model.opaque.is_disjoint(&reading.symbols);
         (is_of_state && (last == 0 || is_named || is_constant)).then_some((reading, is_constant.then_some(last)))
+    }
+
+    /// `... = 2h - V(x)`
+    fn adds_a_constant(&self, side: &[Node]) -> bool {
+        nodes::terms(side).count() > 1 && nodes::terms(side).filter(|term| self.is_constant_term(term)).count() == 1
+    }
+
+    fn is_constant_term(&self, term: &[Node]) -> bool {
+        let is_constant = |name: &Name| {
+            ["h", "c", "C", "E", "k", "l"].contains(&&*name.letter)
+                && self.writer.model.is_free(name)
+                && !self.is_of_system(&name.key)
+        };
+        matches!(nodes::names(term)[..], [name] if is_constant(name))
     }
 
     /// Whether it only follows the one integral of its display, or explains a name in another formula of its sentence

@@ -6,6 +6,9 @@ use super::statements::{Statement, head};
 use super::symbols::FUNCTION_LETTERS;
 use super::vectors::{Vectors, is_bold};
 
+/// Nodes in which to look for a closing bar.
+const BETWEEN_BARS: usize = 200;
+
 /// In an example with no forms, `\wedge` can only be the cross product. It is that in an equation for a bold rate.
 pub fn mark_wedges(statement: &mut Statement) {
     let is_cross =
@@ -34,6 +37,9 @@ pub fn mark_brackets(statement: &mut Statement, vectors: &Vectors) {
         let Ok(tree) = side else { continue };
         // Neither `\mathbf z = (\mathbf q, \mathbf p)` nor `h(\mathbf q, \mathbf p) = ...` has a product.
         let is_list = is_state && matches!(tree[..], [Node::Bracket(..)]) || is_defining && place == 0;
+        if vectors.occur_in(tree) || is_state {
+            nodes::rewrite(tree, &mut |list| mark_transposes(list));
+        }
         if !is_list && vectors.occur_in(tree) {
             nodes::rewrite(tree, &mut |list| {
                 replace(list, |rest| between_bars(rest, vectors));
@@ -47,6 +53,21 @@ pub fn mark_brackets(statement: &mut Statement, vectors: &Vectors) {
         if nodes::contains(tree, is_abstract) {
             *side = Err("it has a product or a norm of things with no components".into());
         }
+    }
+}
+
+/// So that the `T` of `u^T` is not taken for a kinetic energy.
+fn mark_transposes(list: &mut [Node]) {
+    let mut is_power = false;
+    for node in list {
+        match node {
+            Node::Name(name) if nodes::is_transpose(&name.superscript) && !name.is("e") => {
+                name.superscript = vec![Node::Command("top".into())]
+            }
+            Node::Group(power) if is_power && nodes::is_transpose(power) => *power = vec![Node::Command("top".into())],
+            _ => {}
+        }
+        is_power = *node == Node::Sign('^');
     }
 }
 
@@ -69,7 +90,7 @@ fn between_bars(rest: &[Node], vectors: &Vectors) -> Option<(Node, usize)> {
     if !is_bar(&rest[0]) && !rest[0].is_command("lvert") {
         return None;
     }
-    let length = rest[1..].iter().position(|node| is_bar(node) || node.is_command("rvert"))?;
+    let length = rest[1..].iter().take(BETWEEN_BARS).position(|node| is_bar(node) || node.is_command("rvert"))?;
     let inside = &rest[1..=length];
     vectors.occur_in(inside).then(|| (Node::Bracket(LENGTH, inside.to_vec()), length + 2))
 }

@@ -1,9 +1,10 @@
 //! Tells numbers, vectors and matrices apart in a side, and writes the products and lengths of vectors.
 
+use super::matrices::MATRIX_LETTERS;
 use super::nodes::{self, LENGTH, Name, Node, PAIR};
 use super::reading::Reading;
 use super::sides::Writer;
-use super::vectors::{MATRIX_LETTERS, is_bold};
+use super::vectors::is_bold;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Shape {
@@ -51,7 +52,7 @@ impl Writer<'_> {
                     if vectors == 0
                         && rest.iter().find(|own| !own.is_space()).is_some_and(|own| own.is_command("times"))
                     {
-                        return self.shape_of_term(rest).map(|_| Shape::Scalar);
+                        return Some(Shape::Scalar);
                     }
                 }
                 (_, shape) => has_matrix |= shape == Shape::Matrix,

@@ -1,19 +1,21 @@
 //! A vector is the list of its components, unless the paper gives it a formula. Then they are its entries.
 
+use std::slice::from_ref;
+
 use super::cues::Cues;
 use super::definitions::{Chooser, Definition, Definitions, Id, id};
 use super::nodes::{self, Name, Node};
 use super::statements::{Head, Statement, head};
 use super::vectors::Vector;
 
-fn implied<'a>(name: &'a Name, body: &'a Node, statement: usize) -> (Id, Definition<'a>) {
-    let (head, body) = (Head { name, parameters: Vec::new(), coefficient: String::new() }, std::slice::from_ref(body));
+fn implied<'a>(name: &'a Name, body: &'a [Node], statement: usize) -> (Id, Definition<'a>) {
+    let head = Head { name, parameters: Vec::new(), coefficient: String::new() };
     (id(name), Definition { head, body, statement, sides: (0, usize::MAX), is_implied: true })
 }
 
 /// The definitions of the components of a vector that this statement gives a formula.
 pub fn entries_of(vector: &Vector, statement: usize) -> impl Iterator<Item = (Id, Definition<'_>)> {
-    vector.components.iter().zip(&vector.entries).map(move |(name, entry)| implied(name, entry, statement))
+    vector.components.iter().zip(&vector.entries).map(move |(name, entry)| implied(name, from_ref(entry), statement))
 }
 
 impl Definition<'_> {
@@ -24,12 +26,16 @@ impl Definition<'_> {
 }
 
 impl<'a> Chooser<'a> {
-    pub fn lists_of_components(&self) -> Definitions<'a> {
+    pub fn implied_definitions(&self) -> Definitions<'a> {
         let lists = self.census.vectors.all.values().map(|own| {
             let first = self.census.first.get(&own.name.key).copied().unwrap_or_default();
-            implied(&own.name, &own.list, own.listing.map_or(first, |(place, _)| place))
+            implied(&own.name, from_ref(&own.list), own.listing.map_or(first, |(place, _)| place))
         });
-        Definitions { all: lists.collect(), ..Definitions::default() }
+        let inertia =
+            self.census.vectors.inertia.iter().map(|(name, matrix)| {
+                implied(name, matrix, self.census.first.get(&name.key).copied().unwrap_or_default())
+            });
+        Definitions { all: lists.chain(inertia).collect(), ..Definitions::default() }
     }
 
     /// Whether it is a vector or a component, in an example whose equations of motion are in vectors.

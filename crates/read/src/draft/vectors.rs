@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::matrices;
 use super::nodes::{self, Name, Node};
 use super::parse::Keys;
-use super::statements::{Statement, head};
-
-/// Letters that stand for a matrix when they come before a vector.
-pub const MATRIX_LETTERS: [&str; 10] = ["I", "J", "A", "B", "C", "K", "Q", "S", "Lambda", "Theta"];
+use super::statements::{Statement, head, is_quadratic};
 
 /// Vectors in one example. Each brings a definition for every component.
 const MOST: usize = 40;
@@ -31,6 +29,8 @@ pub struct Vectors {
     owners: BTreeMap<String, String>,
     /// An equation has a cross product and the rate of a vector, so that every vector has three components.
     pub is_spatial: bool,
+    /// A tensor of inertia that has no formula, with its matrix in principal axes.
+    pub inertia: Option<(Name, Vec<Node>)>,
 }
 
 pub fn is_bold(name: &Name) -> bool {
@@ -56,26 +56,33 @@ impl Vectors {
         let names: Vec<&Name> =
             statements.iter().flat_map(Statement::names).filter(|own| !own.key.is_empty()).collect();
         let listings: Vec<Vector> = statements.iter().enumerate().filter_map(listed).collect();
-        let matrices = matrices(statements);
+        let matrices = matrices::find(statements);
         let mut found: Vec<&Name> = names.iter().copied().filter(|own| is_bold(own)).collect();
         if found.is_empty() {
             found = plain_vectors(statements, &listings);
         }
-        found.retain(|own| !matrices.contains(&own.key));
+        let mut seen = BTreeSet::new();
+        found.retain(|own| !matrices.contains(&own.key) && seen.insert(&own.key));
         let known: BTreeSet<&String> = found.iter().map(|own| &own.key).collect();
         let is_moving = |own: &Name| own.dots > 0 && known.contains(&own.key);
-        let is_spatial = statements.iter().any(|own| own.is_chain() && has_cross(own) && own.names().any(is_moving));
+        // Beside a Lagrangian in coordinates, an equation in vectors only recalls a law.
+        let is_energy = |own: &Statement| {
+            own.role().is_some() && own.trees().any(is_quadratic) && own.names().all(|name| !known.contains(&name.key))
+        };
+        let is_spatial = !statements.iter().any(is_energy)
+            && statements.iter().any(|own| own.is_chain() && has_cross(own) && own.names().any(is_moving));
         let mut vectors = Self { is_spatial, ..Self::default() };
         for own in listings.into_iter().filter(|own| known.contains(&own.name.key)) {
             vectors.add(own);
         }
         // A unit vector is not any vector.
         let is_unit = |own: &Name| own.letter == "e" || own.marks.iter().any(|mark| mark == "hat");
-        for name in found.into_iter().filter(|own| is_spatial && !is_unit(own)) {
+        for name in found.into_iter().filter(|own| is_spatial && !is_unit(own)).take(MOST) {
             if !vectors.all.contains_key(&name.key) {
                 vectors.add(Vector::new(name, usual_components(name, &names, keys), None));
             }
         }
+        vectors.inertia = matrices::inertia(statements, &vectors, keys);
         vectors
     }
 
@@ -111,7 +118,7 @@ impl Vectors {
     }
 }
 
-fn has_cross(statement: &Statement) -> bool {
+pub fn has_cross(statement: &Statement) -> bool {
     let is_commutator = |inside: &[Node]| {
         nodes::entries(inside).map(|own| nodes::names(own).into_iter().any(is_bold)).eq([true, true])
             && nodes::names(inside).iter().any(|own| own.letter.eq_ignore_ascii_case("omega"))
@@ -148,29 +155,6 @@ fn usual_components(vector: &Name, names: &[&Name], keys: &mut Keys) -> Vec<Name
     numbered.iter_mut().chain(&mut lettered).for_each(|own| keys.assign(own));
     let is_lettered = names.iter().any(|name| lettered.iter().any(|own| own.key == name.key));
     if is_lettered { lettered.into() } else { numbered.into() }
-}
-
-/// The names that are given as a matrix, are inverted, or act on a bold name.
-fn matrices(statements: &[Statement]) -> BTreeSet<String> {
-    let mut found = BTreeSet::new();
-    for statement in statements {
-        let is_given = statement.trees().any(nodes::is_matrix);
-        found.extend(head(statement.side(0)).filter(|_| is_given).map(|own| own.name.key.clone()));
-        for side in statement.trees() {
-            nodes::walk(side, &mut |rest| {
-                let Some(name) = rest[0].name() else { return };
-                let acts = match rest[1..].iter().find(|next| !next.is_space()) {
-                    Some(Node::Name(next)) => is_bold(next) && name.superscript.is_empty(),
-                    Some(Node::Bracket(..)) => MATRIX_LETTERS.contains(&&*name.letter) && name.superscript.is_empty(),
-                    _ => false,
-                };
-                let is_inverted = name.superscript == [Node::Sign('-'), Node::Sign('1')];
-                let is_inertia = is_bold(name) && name.letter == "I";
-                found.extend((acts && is_bold(name) || is_inverted || is_inertia).then(|| name.key.clone()));
-            });
-        }
-    }
-    found
 }
 
 /// In a paper with no bold letters: the rates and the factors of `\dot M = M \times \omega`. A cross may also multiply
