@@ -39,7 +39,8 @@ impl Poser<'_> {
         let read =
             |side: usize| statement.sides[side].as_ref().map_or_else(Reading::refused, |own| self.writer.side(own));
         let (mut reading, value) = (read(0), read(last));
-        let has_constant = last == 1 && reading.uses.is_empty() && self.adds_a_constant(statement.side(1));
+        let has_constant =
+            last == 1 && statements::head(statement.side(0)).is_none() && self.adds_a_constant(statement.side(1));
         if has_constant {
             let terms = nodes::terms(statement.side(1)).filter(|term| !self.is_constant_term(term));
             let rest = terms.collect::<Vec<_>>().concat();
