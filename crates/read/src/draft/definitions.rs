@@ -167,8 +167,10 @@ impl<'a> Chooser<'a> {
             let is_general =
                 are_indices(&name.subscript) && !name.subscript.iter().all(|own| self.census.dotted.contains_key(own));
             let is_notation = name.subscript.len() > 1 && self.reserved.contains(&format!("{}_", name.letter));
-            chosen.of(name).is_none_or(|own| own.is_list() && name.dots == 0 && self.census.vectors.is_spatial)
-                && !(self.census.vectors.is_vector(name) && name.is_squared())
+            let vectors = &self.census.vectors;
+            let is_length = vectors.is_vector(name) && name.is_squared();
+            chosen.of(name).is_none_or(|own| own.is_list() && name.dots == 0 && vectors.is_spatial)
+                && !is_length
                 && !self.reserved.contains(&name.key)
                 && !self.census.is_component(name)
                 && !is_general

@@ -49,8 +49,13 @@ pub fn write(writer: &Writer, system: &System, needed: &Reading, places: &Places
             parameters.iter().map(|own| own.key.clone() + ["", "_dot", "_ddot"][own.dots.min(2)]).collect();
         format!("{key}({})", parameters.join(", "))
     });
+    let origin = match () {
+        _ if model.is_ordered => "",
+        _ if model.coordinates.iter().all(|key| model.census.dotted.contains_key(key)) => "guess: the names with a dot",
+        _ => "guess",
+    };
     let lists = [
-        ("coordinates", model.coordinates.clone(), if model.is_ordered { "" } else { "guess: the names with a dot" }),
+        ("coordinates", model.coordinates.clone(), origin),
         ("real", real, ""),
         ("positive", positive.clone(), "guess: the paper says so, or takes a root or a logarithm"),
         ("functions", functions.collect(), ""),
