@@ -257,3 +257,29 @@ fn signs_multiply_as_numbers_do() {
         assert_eq!(Relation::ALL.map(|relation| of(a - b).within(Signs::of_relation(relation))), holds);
     }
 }
+
+/// A common denominator changes no relation, and has the rank taken from values at points.
+#[test]
+fn the_rank_of_coefficients_is_that_of_samples() {
+    let mut statement = Statement::default();
+    statement.symbols.coordinates = vec!["x".into(), "y".into()];
+    statement.symbols.state.clone_from(&statement.symbols.coordinates);
+    statement.symbols.parameters = vec!["a".into()];
+    cases(200, |source| {
+        let world = World::new(&statement, &anholon_theories::BUILT_IN, None).unwrap();
+        let mut session = Session::new(world, Ring::default()).unwrap();
+        let width = 1 + below(source, 2);
+        let mut term = || {
+            let weight = ["0", "1", "(-1)", "a", "sqrt(a)", "(1 - a)/(2*a + 3)"][below(source, 6) as usize];
+            format!("{weight}*x^{}*y^{}", below(source, 2), below(source, 2))
+        };
+        let mut row = || (0..width).map(|_| format!("{} + {}", term(), term())).collect::<Vec<_>>().join(", ");
+        let rows = [row(), row(), row(), row()].map(|row| format!("[{row}]"));
+        let matrix = format!("[{}, a*{} - {}/3]", rows.join(", "), rows[0], rows[2]);
+        let [sparse, sampled] = [matrix.clone(), format!("{matrix}/(x^2 + y + 7)")].map(|text| {
+            let functions = session.evaluate(&text.parse().unwrap(), &Env::USER).unwrap();
+            session.sampled_rows(&functions).unwrap().into_keys().collect::<Vec<_>>()
+        });
+        assert!(sparse == sampled && sparse.len() < 5, "{matrix}");
+    });
+}

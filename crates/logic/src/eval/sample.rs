@@ -13,6 +13,8 @@ use crate::prelude::*;
 pub const PRIME: u64 = (1 << 31) - 1;
 /// Draws in search of one that gives the radicands the quadratic characters that are wanted.
 const DRAWS: usize = 2_000;
+/// The monomials for each function, past which samples are cheaper than coefficients.
+const SPARSE: usize = 16;
 
 fn power(base: u64, exponent: u64) -> u64 {
     let (mut all, Some(top)) = (base, exponent.checked_ilog2()) else { return 1 };
@@ -39,6 +41,22 @@ fn unsupported() -> Fault {
     )
 }
 
+/// Reduces the row by the others, and keeps what is left of it. The result counts the operations.
+fn add_row(rows: &mut BTreeMap<usize, Vec<u64>>, mut row: Vec<u64>) -> usize {
+    let mut work = row.len();
+    for (&place, earlier) in rows.iter() {
+        if row[place] != 0 {
+            let weight = PRIME - row[place];
+            row.iter_mut().zip(earlier).skip(place).for_each(|(own, other)| *own = (*own + weight * other) % PRIME);
+            work += row.len();
+        }
+    }
+    if let Some((place, unit)) = row.iter().enumerate().find_map(|(place, &own)| Some((place, over(1, own)?))) {
+        rows.insert(place, row.iter().map(|own| own * unit % PRIME).collect());
+    }
+    work
+}
+
 struct Sampler<'r> {
     ring: &'r Ring,
     /// Each with whether it varies. A generator comes after those in its relation.
@@ -54,22 +72,40 @@ impl Sampler<'_> {
         (self.seed >> 32) % PRIME
     }
 
+    fn term(&self, number: &Int, powers: impl Iterator<Item = (Gen, u32)>) -> u64 {
+        powers.fold(residue(number), |all, (g, e)| all * power(self.values[usize::from(g.0)], e.into()) % PRIME)
+    }
+
     fn poly(&self, poly: &Poly) -> u64 {
-        let term = |(monomial, number): &(Monomial, Int)| {
-            monomial
-                .powers()
-                .fold(residue(number), |all, (g, e)| all * power(self.values[usize::from(g.0)], e.into()) % PRIME)
-        };
-        poly.terms().iter().map(term).sum::<u64>() % PRIME
+        poly.terms().iter().map(|(monomial, number)| self.term(number, monomial.powers())).sum::<u64>() % PRIME
+    }
+
+    /// If the functions are polynomials in symbols, the coefficients of each monomial in each column, with the places
+    /// of their functions. They span what the samples span, and are sparse.
+    fn coefficients(&self, functions: &[Scalar], width: usize) -> Option<Vec<Vec<(usize, u64)>>> {
+        let varies = |g: &Gen| self.generators[g];
+        let is_symbol = |g: &Gen| matches!(self.ring.generator(*g), Generator::Symbol(_));
+        self.generators.keys().all(|g| !varies(g) || is_symbol(g)).then_some(())?;
+        let mut rows = BTreeMap::<_, Vec<_>>::new();
+        for (place, x) in functions.iter().enumerate() {
+            x.denominator.iter().all(|own| !self.ring.factor(own.0).generators().iter().any(varies)).then_some(())?;
+            let unit = over(1, self.denominator(x))?;
+            for (monomial, number) in x.numerator.terms() {
+                let row = rows.entry((place % width, Monomial::new(monomial.powers().filter(|own| varies(&own.0)))));
+                let value = self.term(number, monomial.powers().filter(|own| !varies(&own.0)));
+                row.or_default().push((place / width, value * unit % PRIME));
+            }
+        }
+        Some(rows.into_values().collect())
+    }
+
+    fn denominator(&self, x: &Scalar) -> u64 {
+        let factors = x.denominator.iter().map(|&(factor, e)| power(self.poly(self.ring.factor(factor)), e.into()));
+        factors.fold(residue(&x.scale), |a, b| a * b % PRIME)
     }
 
     fn scalar(&self, x: &Scalar) -> Option<u64> {
-        let factors = x.denominator.iter().map(|&(factor, e)| power(self.poly(self.ring.factor(factor)), e.into()));
-        if x.is_zero() {
-            Some(0)
-        } else {
-            over(self.poly(&x.numerator), factors.fold(residue(&x.scale), |a, b| a * b % PRIME))
-        }
+        if x.is_zero() { Some(0) } else { over(self.poly(&x.numerator), self.denominator(x)) }
     }
 
     /// New values for the generators that vary, or for `all`, at which every radicand is a square but that of `odd`.
@@ -148,26 +184,23 @@ impl Session<'_> {
         }
         sampler.draw(true, None)?;
         let (width, mut rows) = (functions.items.len() / count.max(1), BTreeMap::<usize, Vec<u64>>::new());
+        if let Some(all) = sampler.coefficients(&functions.items, width).filter(|all| all.len() <= SPARSE * count) {
+            for entries in all {
+                let mut row = vec![0; count];
+                entries.into_iter().for_each(|(place, value)| row[place] = (row[place] + value) % PRIME);
+                meter.spend(add_row(&mut rows, row) / 8)?;
+            }
+            self.ring.meter = meter;
+            return Ok(rows);
+        }
         let terms: usize = functions.items.iter().map(|x| 1 + x.numerator.terms().len()).sum();
         loop {
             let rank = rows.len();
             sampler.draw(false, None)?;
             for column in 0..width {
                 let values = functions.items.iter().skip(column).step_by(width).map(|x| sampler.scalar(x));
-                let Some(mut row) = values.collect::<Option<Vec<_>>>() else { continue };
-                meter.spend((terms / width + count * rows.len()) / 8)?;
-                for (&place, earlier) in &rows {
-                    let weight = PRIME - row[place];
-                    row.iter_mut()
-                        .zip(earlier)
-                        .skip(place)
-                        .for_each(|(own, other)| *own = (*own + weight * other) % PRIME);
-                }
-                if let Some((place, unit)) =
-                    row.iter().enumerate().find_map(|(place, &own)| Some((place, over(1, own)?)))
-                {
-                    rows.insert(place, row.iter().map(|own| own * unit % PRIME).collect());
-                }
+                let Some(row) = values.collect::<Option<Vec<_>>>() else { continue };
+                meter.spend((terms / width + add_row(&mut rows, row)) / 8)?;
             }
             if rows.len() == rank {
                 self.ring.meter = meter;
