@@ -435,3 +435,14 @@ fn derivatives_of_any_order_are_taken_on_the_motion() {
     let report = anholon::audit(&(system + &claims.collect::<String>()), &Default::default()).unwrap();
     assert!(report.is_as_expected(), "{}", report.render(anholon::Format::Text));
 }
+
+#[test]
+fn a_symmetric_matrix_of_constraints_counts_each_once() {
+    crate::support::decide(
+        "[symbols]\ncoordinates = ['R[2,2]', 'z', 'w']\n[system]\nkinetic_energy = 'trace(R_dot*transpose(R_dot))/2 + z_dot^2 + w_dot^2'
+        constraints = ['transpose(R)*R = identity(2)', 'z_dot - w*w_dot']\n",
+        "verified | size(constraint_multipliers) == 4
+        verified | on_constraints(det(R)^2) == 1
+        refuted  | on_constraints(det(R)) == 1",
+    );
+}
