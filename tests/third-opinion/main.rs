@@ -9,6 +9,7 @@ mod clauses;
 mod files;
 mod formulas;
 mod graph;
+mod instances;
 mod operators;
 mod opinion;
 mod witnesses;
@@ -54,7 +55,8 @@ fn formulas(list: &Value) -> &'static [Expr] {
     items(list).iter().map(|text| formula(text).clone()).collect::<Vec<_>>().leak()
 }
 
-/// The papers', unless `ANHOLON_CERTIFICATES` names another folder. Symbolic sizes have no numbers to evaluate.
+/// The papers', unless `ANHOLON_CERTIFICATES` names another folder. Symbolic sizes have no numbers to evaluate, so
+/// `instances` stands in for those.
 fn certificates() -> Vec<(String, Value)> {
     let folder = files::root().join(std::env::var("ANHOLON_CERTIFICATES").unwrap_or("certificates".into()));
     let read = |file| serde_json::from_str(&files::read(folder.join(file))).unwrap();
@@ -65,9 +67,10 @@ fn certificates() -> Vec<(String, Value)> {
 #[test]
 fn mpfr_agrees_with_every_verdict() {
     let (mut checked, mut skipped, mut disagreements) = (0, BTreeMap::<_, usize>::new(), Vec::new());
-    for (name, certificate) in certificates() {
+    for (name, certificate) in certificates().into_iter().chain(instances::certificates()) {
+        let t = std::time::Instant::now();
         let all = on_large_stack(|| opinions(&certificate));
-        println!("{name}: {} claims", all.len());
+        println!("{name}: {} claims {:?}", all.len(), t.elapsed()); // TIMING
         for (id, opinion) in all {
             match opinion {
                 Ok(()) => checked += 1,

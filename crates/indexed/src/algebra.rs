@@ -31,6 +31,7 @@ pub enum Atom {
     Alias(Array),
 }
 
+#[derive(Clone)]
 pub struct AtomFacts {
     pub atom: Atom,
     /// The segments of each slot. No part occurs twice in one, so an index says which segment it is in.
@@ -53,7 +54,7 @@ pub enum Quantity {
     Named(Sum),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Algebra {
     pub ring: Ring,
     pub atoms: Vec<AtomFacts>,

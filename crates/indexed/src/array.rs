@@ -10,7 +10,7 @@ pub enum Kind {
     Plain,
     /// The variable of each segment, with the first slot for its index.
     Variables(Vec<Variable>),
-    /// The coordinates, in a vector field that is 0 along every other variable.
+    /// The coordinates, or a slice of them, in a vector field that is 0 along every other variable.
     Basis,
 }
 
@@ -159,6 +159,7 @@ impl Algebra {
         match (&field.axes[..], coordinates.kind) {
             ([Axis { kind: Kind::Variables(all), .. }], _) => Ok(all.clone()),
             ([axis], Kind::Variables(all)) if axis.segments == coordinates.segments => Ok(all),
+            ([Axis { kind: Kind::Basis, .. }], _) => Err(no_meaning("this use of a slice of a vector field")),
             _ => Err(no_meaning("this vector field")),
         }
     }
@@ -229,11 +230,16 @@ impl Algebra {
             let ((row, column), (own, other)) = (place.split_at(before.len()), indices.split_at(before.len()));
             let mut total = Sum::new();
             for (k, &segment) in last.segments.iter().enumerate() {
-                let inner = [algebra.fresh(segment)];
-                let left = algebra.entry(a, &[row, &[k]].concat(), &[own, &inner].concat())?;
-                let right = algebra.entry(b, &[&[k], column].concat(), &[&inner, other].concat())?;
-                let product = algebra.times(&left, &right)?;
-                algebra.contract(&product, &inner).and_then(|sum| algebra.add(&mut total, &sum))?;
+                let inner = segment.map(|part| Index::Bound(part, 2 * APART));
+                let shared = [inner.unwrap_or(Index::Fixed(0))];
+                let (these, those) = ([own, &shared].concat(), [&shared, other].concat());
+                let (left, right) = (a.block(&[row, &[k]].concat()), b.block(&[&[k], column].concat()));
+                for ((x, first), (y, second)) in left.iter().flat_map(|x| right.iter().map(move |y| (x, y))) {
+                    let x = x.iter().map(|own| own.renamed(filling(&these)));
+                    let factors = x.chain(y.iter().map(|own| own.renamed(|index| filling(&those)(apart(index)))));
+                    let coefficient = algebra.ring.product(first, second)?;
+                    algebra.push(&mut total, coefficient, factors.collect(), inner.into_iter().collect())?;
+                }
             }
             Ok(total)
         })

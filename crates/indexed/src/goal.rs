@@ -8,6 +8,7 @@ use crate::instance::is_list;
 use crate::prelude::*;
 
 /// A block of an array that is 0.
+#[derive(Clone)]
 pub struct Hypothesis {
     /// An alias of it.
     pub atom: AtomId,
@@ -15,6 +16,7 @@ pub struct Hypothesis {
     pub is_identical: bool,
 }
 
+#[derive(Clone)]
 pub struct Goal<'a> {
     evaluator: Evaluator<'a>,
     /// Each must be 0 for all values of these indices.
@@ -116,15 +118,15 @@ impl<'a> Goal<'a> {
         };
         let refusal = || no_meaning(format_args!("the property `{property}`"));
         let (definition, arguments) = self.evaluator.definition(property, &Env::USER).ok_or_else(refusal)?;
-        // A value that must be regular could be identically 0 at some size, and refute the property there.
-        let DefinitionKind::Property(clauses @ anholon_theories::Property { regular, .. }) = definition.kind() else {
-            return Err(refusal());
-        };
-        if !regular.is_empty() {
-            return Err(refusal());
-        }
+        let DefinitionKind::Property(clauses) = definition.kind() else { return Err(refusal()) };
         self.lemmas.extend(clauses.lemmas.iter().map(|&lemma| lemma.into()));
         let env = self.evaluator.bind(&definition, arguments, &Env::USER)?;
+        // A value that must be regular would refute the property at a size where it is identically 0.
+        for formula in &clauses.regular {
+            let value = self.evaluator.scalar(formula, &env)?.coefficient().ok_or_else(refusal)?;
+            let is_regular = self.algebra().ring.scalar_sign(&value)?.within(Signs::NON_ZERO);
+            ensure!(is_regular, unproved, "what `{}` needs to be regular may be 0", definition.name);
+        }
         let zeros = clauses.zeros.iter().map(|labelled| labelled.children().pop().ok_or_else(refusal));
         zeros.map(|zero| self.evaluator.evaluate(zero?, &env)).collect()
     }

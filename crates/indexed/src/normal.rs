@@ -45,7 +45,7 @@ impl Algebra {
         mut summed: BTreeSet<Index>,
     ) -> Result<()> {
         within(factors.iter().map(|own| 1 + own.indices.len()).sum(), PRODUCT_LENGTH, "indices in a product")?;
-        summed.extend(bound_in(&factors));
+        summed.extend(factors.iter().flat_map(|own| &own.indices).filter(|own| matches!(own, Index::Bound(..))));
         loop {
             if !remove_deltas(&mut factors, &mut summed) {
                 return Ok(());
@@ -57,8 +57,8 @@ impl Algebra {
             }
         }
         // The sum of 1 over a part is its length.
-        for part in summed.difference(&bound_in(&factors)).filter_map(|&index| part_of(index)) {
-            coefficient = self.ring.product(&coefficient, &self.length(Some(part)))?;
+        for &index in summed.iter().filter(|index| factors.iter().all(|own| !own.indices.contains(index))) {
+            coefficient = self.ring.product(&coefficient, &self.length(part_of(index)))?;
         }
         match self.labelled(&factors)? {
             Some((factors, true)) => self.collect(total, factors, &coefficient.negated()),
@@ -68,20 +68,26 @@ impl Algebra {
     }
 
     /// The lists of indices that give the factor or its negative: by the atom's symmetries, and as derivatives commute.
-    pub fn arrangements(&self, factor: &Factor) -> Result<BTreeSet<(Vec<Index>, bool)>> {
+    pub fn arrangements(&self, factor: &Factor) -> Result<Vec<(Vec<Index>, bool)>> {
         let (rank, indices) = (factor.rank(), &factor.indices);
         let permuted =
             |places: &[usize]| places.iter().map(|&k| &indices[k]).chain(&indices[rank..]).copied().collect();
-        let mut all: BTreeSet<(Vec<_>, _)> =
+        let mut all: Vec<(Vec<_>, _)> =
             self.atoms[factor.atom].group.iter().map(|own| (permuted(&own.0), own.1)).collect();
+        let tidy = |all: &mut Vec<_>| {
+            all.sort_unstable();
+            all.dedup();
+        };
+        tidy(&mut all);
         for last in 1..factor.by.len() {
             for (indices, sign) in all.clone() {
                 for other in (0..last).filter(|&other| factor.by[other] == factor.by[last]) {
                     let mut swapped = indices.clone();
                     swapped.swap(rank + other, rank + last);
-                    all.insert((swapped, sign));
+                    all.push((swapped, sign));
                 }
             }
+            tidy(&mut all);
             within(all.len(), LABELLINGS, "ways to write a factor")?;
         }
         Ok(all)
@@ -125,7 +131,8 @@ impl Algebra {
     fn labelled(&mut self, factors: &[Factor]) -> Result<Option<(Vec<Factor>, bool)>> {
         let ways = factors.iter().map(|own| self.arrangements(own)).collect::<Result<Vec<_>>>()?;
         let start = Labelling { rest: (0..factors.len()).collect(), labels: Vec::new(), is_negative: false };
-        let (mut tied, mut written) = (vec![start], Vec::new());
+        let (mut tied, mut written) = (vec![start], Vec::with_capacity(factors.len()));
+        let (mut labels, mut indices) = (Vec::new(), Vec::new());
         while written.len() < factors.len() {
             // A factor that is joined to those written comes first, which keeps the ties few.
             let kind = |from: &Labelling, own: &Factor| {
@@ -144,16 +151,21 @@ impl Algebra {
                         continue;
                     }
                     self.ring.meter.spend(20 * ways[k].len())?;
-                    for (indices, sign) in &ways[k] {
-                        let mut labels = from.labels.clone();
-                        let indices: Vec<_> = indices.iter().map(|&index| relabel(&mut labels, index)).collect();
+                    for (way, sign) in &ways[k] {
+                        labels.clone_from(&from.labels);
+                        indices.clear();
+                        indices.extend(way.iter().map(|&index| relabel(&mut labels, index)));
                         match best.as_ref().map(|best| indices.cmp(&best.indices)) {
                             Some(std::cmp::Ordering::Greater) => continue,
                             Some(std::cmp::Ordering::Equal) => {}
-                            _ => (best, next) = (Some(Factor { indices, ..factor.clone() }), Vec::new()),
+                            _ => {
+                                best =
+                                    Some(Factor { atom: factor.atom, by: factor.by.clone(), indices: indices.clone() });
+                                next.clear();
+                            }
                         }
                         let rest = from.rest.iter().copied().filter(|&own| own != k).collect();
-                        next.push(Labelling { rest, labels, is_negative: from.is_negative != *sign });
+                        next.push(Labelling { rest, labels: labels.clone(), is_negative: from.is_negative != *sign });
                     }
                     within(next.len(), LABELLINGS, "ways to write a product")?;
                 }

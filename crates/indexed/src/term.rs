@@ -34,6 +34,10 @@ pub fn part_of(index: Index) -> Option<Part> {
     }
 }
 
+fn is_open(index: &Index) -> bool {
+    matches!(index, Index::Slot(..) | Index::Free(..))
+}
+
 pub fn bound_in(factors: &[Factor]) -> BTreeSet<Index> {
     factors.iter().flat_map(|own| &own.indices).copied().filter(|own| matches!(own, Index::Bound(..))).collect()
 }
@@ -77,8 +81,7 @@ impl Indexed for Sum {
     }
 
     fn open_indices(&self) -> BTreeSet<Index> {
-        let all = self.keys().flatten().flat_map(|own| &own.indices).copied();
-        all.filter(|own| matches!(own, Index::Slot(..) | Index::Free(..))).collect()
+        self.keys().flatten().flat_map(|own| &own.indices).copied().filter(is_open).collect()
     }
 }
 
@@ -107,6 +110,12 @@ impl Algebra {
 
     pub fn times(&mut self, a: &Sum, b: &Sum) -> Result<Sum> {
         let mut product = Sum::new();
+        if let Some((scale, x)) = a.coefficient().zip(Some(b)).or(b.coefficient().zip(Some(a))) {
+            for (factors, own) in x {
+                self.ring.product(&scale, own).and_then(|own| self.collect(&mut product, factors.clone(), &own))?;
+            }
+            return Ok(product);
+        }
         a.iter().try_for_each(|(factors, own)| self.splice(&mut product, (factors, own), None, b, |index| index))?;
         Ok(product)
     }
@@ -129,10 +138,21 @@ impl Algebra {
         Ok(())
     }
 
-    /// `change` leaves the bound indices alone.
+    /// `change` leaves the bound indices alone. A normal form stays one if its open indices keep their parts and order.
     pub fn rename(&mut self, x: &Sum, change: impl Fn(Index) -> Index) -> Result<Sum> {
         let mut renamed = Sum::new();
-        self.splice(&mut renamed, (&[], &1.into()), None, x, change).map(|()| renamed)
+        for (factors, coefficient) in x {
+            let open = || factors.iter().flat_map(|own| &own.indices).copied().filter(is_open);
+            let keeps_order = |a: Index| open().all(|b| a.cmp(&b) == change(a).cmp(&change(b)));
+            let is_normal = open().all(|a| is_open(&change(a)) && part_of(a) == part_of(change(a)) && keeps_order(a));
+            if is_normal {
+                self.collect(&mut renamed, factors.iter().map(|own| own.renamed(&change)).collect(), coefficient)?;
+            } else {
+                let factors = factors.iter().map(|own| own.renamed(|index| change(apart(index)))).collect();
+                self.push(&mut renamed, coefficient.clone(), factors, BTreeSet::new())?;
+            }
+        }
+        Ok(renamed)
     }
 
     /// The sum over these free indices.

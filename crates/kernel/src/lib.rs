@@ -1,5 +1,6 @@
 //! The kernel. It has two doors: [`Kernel::pose`] gives the goal of a claim, and [`Posed::judge`] gives a
-//! [`Theorem`] for a witness. Nothing else makes a theorem, and nothing outside can reach the state between them.
+//! [`Theorem`] for a witness. [`PosedForEverySize`] has the same two for symbolic sizes. Nothing else makes a theorem,
+//! and nothing outside can reach the state between them.
 
 mod rules;
 mod sets;
@@ -9,7 +10,7 @@ mod theorem;
 use anholon_logic::prelude::*;
 
 use crate::rules::Judge;
-pub use crate::sizes::allowing;
+pub use crate::sizes::{PosedForEverySize, allowing};
 pub use crate::theorem::{Component, Counterexample, Judgement, Theorem, Values};
 
 pub struct Kernel<'a> {
@@ -31,10 +32,10 @@ impl<'a> Kernel<'a> {
         Self { statement, deadline, worlds: BTreeMap::new(), library: None }
     }
 
-    /// Both doors in turn. It is the only way for a statement with symbolic sizes, whose entry says which sizes to pose.
+    /// Both doors in turn. With symbolic sizes, the entry says which instance to pose.
     pub fn replay(&mut self, claim: &Claim, entry: &Entry) -> Result<Theorem> {
         match self.statement.symbols.sizes {
-            Some(_) => sizes::judge(self.statement, &self.deadline, claim, entry),
+            Some(_) => self.replay_with_sizes(claim, entry),
             None => self.pose(claim, &entry.setting)?.judge(entry),
         }
     }

@@ -49,7 +49,7 @@ impl From<Fault> for Failure {
     }
 }
 
-fn rejected(fault: Fault) -> Failure {
+pub fn rejected(fault: Fault) -> Failure {
     if fault.kind == FaultKind::Limit { Failure::Open(fault) } else { Failure::Rejected(fault) }
 }
 

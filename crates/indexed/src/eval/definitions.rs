@@ -96,7 +96,7 @@ impl<'a> Evaluator<'a> {
             Expr::Array(all) => return self.each(all, env).map(drop),
             needed => return self.evaluate(needed, env).map(drop),
         };
-        let failure = || Fault::unproved(format!("for some size it may be that: {}", obligation.message));
+        let failure = || Fault::unproved(format!("the error \"{}\" is not ruled out", obligation.message));
         for block in gap.blocks.iter().filter(|block| relation != Relation::Equal || !block.is_empty()) {
             let (value, signs) = (self.algebra.closed(block).map_err(|_| failure())?, Signs::of_relation(relation));
             let is_open = signs.within(Signs::NON_ZERO) || self.algebra.needs_of(&value).is_empty();

@@ -19,8 +19,8 @@ impl Algebra {
 
     fn index_value(&mut self, axis: &Axis, segment: usize, index: Index) -> Result<Sum> {
         let mut value = constant(self.offset(axis, segment)?);
-        let own = if part_of(index).is_some() { self.factor(Factor::new(POSITION, [index]))? } else { constant(1) };
-        self.add(&mut value, &own).map(|()| value)
+        let position = part_of(index).map(|_| Factor::new(POSITION, [index]));
+        self.collect(&mut value, position.into_iter().collect(), &1.into()).map(|()| value)
     }
 
     /// The list of an axis's own indices.
@@ -86,6 +86,10 @@ impl Evaluator<'_> {
             let gap = algebra.minus(&a, &b)?;
             return algebra.unknown(Atom::Truth(gap.clone(), wanted), &[gap]);
         }
+        // 2i and 2n compare as i and n do.
+        let step = a.iter().chain(&b).find(|own| !own.0.is_empty()).and_then(|own| own.1.as_integer());
+        let scale = constant(algebra.ring.inverse(&step.unwrap_or(1).max(1).into())?);
+        let (a, b) = (algebra.times(&a, &scale)?, algebra.times(&b, &scale)?);
         let ((before_a, a), (before_b, b)) = (algebra.as_index(&a)?, algebra.as_index(&b)?);
         let gap = algebra.ring.difference(&before_a, &before_b)?;
         if gap.is_zero() && part_of(a).is_some() && part_of(a) == part_of(b) {
@@ -176,10 +180,9 @@ impl Evaluator<'_> {
         }
         let (value, algebra) = (self.evaluate(index, &env.counting())?, &mut self.algebra);
         match &value.axes[..] {
-            [own] if value == algebra.indices_of(own)? && axis.kind != Kind::Basis => {
-                Ok((algebra.find(axis, &own.offset, &own.segments)?, None))
-            }
-            _ => {
+            [own] if value == algebra.indices_of(own)? => Ok((algebra.find(axis, &own.offset, &own.segments)?, None)),
+            [_, ..] => Err(no_meaning(format_args!("the index `{index}`"))),
+            [] => {
                 let (offset, index) = algebra.as_index(value.scalar()?)?;
                 Ok((algebra.find(axis, &offset, &[part_of(index)])?, Some(index)))
             }

@@ -38,6 +38,7 @@ impl Env<'_> {
     }
 }
 
+#[derive(Clone)]
 pub struct Evaluator<'a> {
     pub algebra: Algebra,
     pub world: Rc<World<'a>>,
@@ -75,7 +76,13 @@ impl<'a> Evaluator<'a> {
 
     /// The left side less the right.
     pub fn gap<'e>(&mut self, left: &'e Expr, right: &'e Expr, env: &Env<'e>) -> Result<Array> {
-        let sides = vec![self.evaluate(left, env)?, self.evaluate(right, env)?.negated()];
+        let mut sides = vec![self.evaluate(left, env)?, self.evaluate(right, env)?.negated()];
+        // A slice of a vector field is matched by place with a bare array, and with the same slice of another field.
+        let mut named: Vec<_> =
+            sides.iter_mut().flat_map(|own| &mut own.axes).filter(|own| own.kind != Kind::Plain).collect();
+        if named.iter().all(|own| own.kind == Kind::Basis && *own == named[0]) {
+            named.iter_mut().for_each(|own| own.kind = Kind::Plain);
+        }
         self.algebra.total(sides)
     }
 

@@ -45,11 +45,25 @@ impl<'a> Session<'a> {
         self.implicit.marks |= if env.scope == Scope::User && !conditions.is_empty() { NARROWED } else { 0 };
     }
 
+    /// As `consult`, for an index or a count, in which a place is a number.
+    fn count<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<Value> {
+        if !env.locals.iter().any(|own| matches!(own.1, Local::Index(_, Role::Place))) {
+            return self.consult(formula, env);
+        }
+        let mut env = env.clone();
+        for (_, local) in &mut env.locals {
+            if let Local::Index(_, role @ Role::Place) = local {
+                *role = Role::Number;
+            }
+        }
+        self.consult(formula, &env)
+    }
+
     pub fn integer<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<i64> {
         if let Some(index) = env.small(formula) {
             return Ok(index);
         }
-        let integer = self.consult(formula, env)?.scalar()?.as_integer();
+        let integer = self.count(formula, env)?.scalar()?.as_integer();
         let integer = integer.ok_or_else(|| Fault::invalid(format!("`{formula}` is not a small integer")))?;
         within(integer.unsigned_abs(), COMPONENTS as u64, "for an index or a count").map(|()| integer)
     }
@@ -181,7 +195,7 @@ impl<'a> Session<'a> {
             }
             _ if let Some(number) = env.small(index) => (number..number + 1, false, false),
             _ => {
-                let value = self.consult(index, env)?;
+                let value = self.count(index, env)?;
                 let variables = match &axis.meaning {
                     Meaning::Variables(all) | Meaning::Basis(all) => &all[..],
                     Meaning::Plain if axis.size() >= self.lists["coordinates"].len() => &self.lists["state"],

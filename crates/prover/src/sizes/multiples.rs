@@ -152,6 +152,11 @@ impl Elimination<'_> {
             for (earlier, own) in row.less.iter().filter(|_| !share.is_zero()) {
                 shares.entry(*earlier).or_default().push(ring.product(own, &share)?.negated());
             }
+            // A pivot that may be 0 must have cancelled.
+            for &(factor, _) in &share.denominator {
+                let divisor = ring.factor(factor).clone().into();
+                ring.require_scalar(&divisor, Signs::NON_ZERO).and_then(|needed| ring.admit(&needed))?;
+            }
             all.extend((!share.is_zero()).then(|| (share, row.factors.clone())));
         }
         Ok(all)
