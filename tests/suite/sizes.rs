@@ -75,6 +75,115 @@ fn any_lagrangian_conserves_its_energy() {
     assert!(anholon::audit(&format!("{header}\n{claim}"), &Options::default()).unwrap().is_as_expected());
 }
 
+const PHASE_SPACE: &str = "symbols.sizes = ['n']
+symbols.coordinates = ['q[n]', 'p[n]']
+symbols.functions = ['f(q, p)', 'g(q, p)', 'h(q, p)']";
+
+#[test]
+fn the_canonical_bracket_has_its_laws_for_every_size() {
+    decide(
+        &format!("{PHASE_SPACE}\nsystem = {{poisson = 'canonical', hamiltonian = 'h'}}"),
+        "
+        verified | jacobiator(f, g, h) == 0
+        verified | poisson
+        verified | poisson_bracket(f, g*h) == poisson_bracket(f, g)*h + g*poisson_bracket(f, h)
+        refuted  | poisson_bracket(f, g*h) == poisson_bracket(f, g)*h - g*poisson_bracket(f, h)
+        verified | table(i, j, poisson_bracket(q[i], p[j])) == identity(n)
+        refuted  | table(i, j, poisson_bracket(p[i], q[j])) == identity(n)
+        verified | flow == join(grad(h, p), -grad(h, q))
+        verified | conserved(h)
+        refuted  | conserved(f)
+        verified | conserved(poisson_bracket(f, g)) | | poisson_bracket(f, h) = 0; poisson_bracket(g, h) = 0
+        verified | in_involution(p)
+        refuted  | in_involution(join(q, p))
+        refuted  | casimir(f)
+        verified | invariant_measure(1)
+        verified | invariant_measure(exp(-h))
+        refuted  | invariant_measure(exp(f))
+        refuted  | invariant_measure(n - 1)
+        ",
+    );
+    decide(
+        &format!("{PHASE_SPACE}\nsystem = {{poisson = 'canonical', hamiltonian = 'dot(p, p)/2 - 1/norm(q)'}}"),
+        "
+        verified | conserved(dot(p, p)*q - dot(p, q)*p - q/norm(q))
+        refuted  | conserved(dot(p, p)*q - dot(p, q)*p + q/norm(q))
+        verified | conserved(table(i, j, q[i]*p[j] - q[j]*p[i]))
+        ",
+    );
+    decide(
+        "symbols = {sizes = ['n', 'm'], coordinates = ['q[n]', 'x[m]', 'z', 'p[n]', 'y[m]', 'w']}
+        system.poisson = 'canonical'",
+        "
+        verified | poisson_bracket(dot(q, q) + dot(x, x) + z, dot(p, p) + w) == 4*dot(q, p) + 1
+        refuted  | poisson_bracket(dot(x, x), dot(y, y)) == 0
+        ",
+    );
+    refuses(
+        "symbols = {sizes = ['n'], coordinates = ['x[n]']}\nsystem.poisson = 'canonical'",
+        "It holds for n = 2; n = 4 | poisson",
+    );
+}
+
+#[test]
+fn any_skew_bracket_is_poisson_only_if_its_matrix_is() {
+    decide(
+        "symbols.sizes = ['n']
+        symbols.coordinates = ['x[n]']
+        symbols.functions = ['f(x)', 'g(x)', 'h(x)', 'P[n,n](x)']
+        symbols.symmetries = ['P[i,j] = -P[j,i]']
+        system = {poisson = 'P', hamiltonian = 'h'}
+        define.J = 'table(i, j, k, sum(l, P[i,l]*diff(P[j,k], x[l])))'
+        define.cyclic = 'table(i, j, k, J[i,j,k] + J[j,k,i] + J[k,i,j])'",
+        "
+        verified | conserved(h)
+        refuted  | poisson
+        refuted  | jacobiator(f, g, h) == 0
+        verified | jacobiator(f, g, h) == 0 | | cyclic = 0
+        verified | poisson | | cyclic = 0
+        verified | casimir(f) | | P*grad(f) = 0
+        ",
+    );
+}
+
+#[test]
+fn a_flow_may_be_a_table_of_arrays_in_any_order() {
+    let header = |flow: &str| format!("{PHASE_SPACE}\nsystem.flow = {{{flow}}}");
+    decide(&header("p = '-grad(h, q)', q = 'grad(h, p)'"), "verified | conserved(h)\nverified | invariant_measure(1)");
+    decide(&header("q = 'grad(h, p)', p = 'grad(h, q)'"), "refuted | conserved(h)\nrefuted | invariant_measure(1)");
+    refuses(&format!("{}\ndefine.u = 'q'", header("q = 'p', u = 'p'")), "distinct coordinates | conserved(1)");
+}
+
+#[test]
+fn a_size_that_is_not_used_does_not_delay_a_refutation() {
+    decide(&MANIFOLD.replace(r#"["n"]"#, r#"["n", "k <= n"]"#), "refuted | einstein == 0\nrefuted | weyl == 0");
+}
+
+#[test]
+fn places_and_slices_mean_the_same_at_fixed_and_symbolic_sizes() {
+    let header = |symbols: &str, sizes: &str| {
+        format!(
+            "symbols = {{{symbols}}}
+            define = {{{sizes} U = 'join(q, q_dot)', B = 'bracket(X, Y)', C = 'bracket(Y, X)'}}"
+        )
+    };
+    let symbolic = header("sizes = ['k < n'], coordinates = ['q[n]'], functions = ['X[n](q)', 'Y[n](q)']", "");
+    let fixed = header("coordinates = ['q[4]'], functions = ['X[4](q)', 'Y[4](q)']", "k = '2', n = '4',");
+    for header in [symbolic, fixed] {
+        decide(
+            &header,
+            "
+            verified | table(i in q, U[n + i]) == q_dot
+            verified | B[1..k] == join(B)[1..k]
+            verified | B[k + 1..n] == -C[k + 1..n]
+            refuted  | B[1..k] == C[1..k]
+            refuted  | B[1..k] == B[k + 1..n]
+            verified | join(B[1..k], B[k + 1..n]) == B
+            ",
+        );
+    }
+}
+
 const MATRICES: &str = "symbols = {sizes = ['k <= n'], real = ['A[n,n]', 'B[n,n]', 'u[n]', 'c']}";
 
 #[test]
@@ -105,6 +214,7 @@ fn what_has_no_proof_for_every_size_says_where_it_holds() {
         It holds for n = 1; n = 2; n = 3 | det(A*A) == det(A)^2
         has no meaning for symbolic sizes | rank(identity(n)) == n
         there is no point | 1 == 0 | x^2 + 1 = 0
+        no combination of the hypotheses | exp(x)*A == A | x = 0
         this takes 2 indices | A[1] == 0
         ",
     );

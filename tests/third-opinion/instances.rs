@@ -1,28 +1,42 @@
 //! A small instance of each of the papers' files with symbolic sizes.
 
+use std::collections::BTreeMap;
+use std::time::Duration;
+
 use anholon::Options;
+use anholon::standalone::{Expr, Relation};
 use serde_json::Value;
 
-use crate::{files, items};
+use crate::{files, formulas, items};
 
-/// The instance's sizes: 2, which has entries off the diagonal.
-const SIZE: usize = 2;
+/// Each size is 2, so that arrays have entries off the diagonal, or one more than a size below it, so that no part of a
+/// range is empty.
+fn small_sizes(sizes: &Value) -> BTreeMap<String, usize> {
+    let mut all: BTreeMap<_, _> = items(&sizes["names"]).iter().map(|own| (own.as_str().unwrap().into(), 2)).collect();
+    for bound in formulas(&sizes["bounds"]) {
+        if let Expr::Relation(Relation::AtMost | Relation::Less, small, large) = bound
+            && let Some(&below) = all.get(&small.to_string())
+        {
+            all.insert(large.to_string(), below + 1);
+        }
+    }
+    all
+}
 
-/// The certificates of the instances.
+/// The certificates of the instances, by the names of those for every size.
 pub fn certificates() -> Vec<(String, Value)> {
-    let mut all = Vec::new();
-    for file in files::files_under(&files::root().join("certificates"), "json") {
-        let general: Value =
-            serde_json::from_str(&files::read(files::root().join("certificates").join(&file))).unwrap();
-        let names = items(&general["statement"]["symbols"]["sizes"]["names"]);
-        if names.is_empty() {
+    let (folder, mut all) = (files::root().join("certificates"), Vec::new());
+    for file in files::files_under(&folder, "json") {
+        let general: Value = serde_json::from_str(&files::read(folder.join(&file))).unwrap();
+        let sizes = small_sizes(&general["statement"]["symbols"]["sizes"]);
+        if sizes.is_empty() {
             continue;
         }
-        let untimed = Options::default().timeout(std::time::Duration::MAX);
-        let options = names.iter().fold(untimed, |options, name| options.size(name.as_str().unwrap(), SIZE));
+        let name = format!("{} at {sizes:?}", file.display());
+        let untimed = Options::default().timeout(Duration::MAX);
+        let options = sizes.into_iter().fold(untimed, |options, (name, size)| options.size(name, size));
         let text = files::read(files::root().join("papers").join(file.with_extension("toml")));
-        let certificate = anholon::audit(&text, &options).unwrap().certificate();
-        all.push((file.display().to_string(), serde_json::from_str(&certificate).unwrap()));
+        all.push((name, serde_json::from_str(&anholon::audit(&text, &options).unwrap().certificate()).unwrap()));
     }
     all
 }

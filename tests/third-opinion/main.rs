@@ -68,9 +68,8 @@ fn certificates() -> Vec<(String, Value)> {
 fn mpfr_agrees_with_every_verdict() {
     let (mut checked, mut skipped, mut disagreements) = (0, BTreeMap::<_, usize>::new(), Vec::new());
     for (name, certificate) in certificates().into_iter().chain(instances::certificates()) {
-        let t = std::time::Instant::now();
         let all = on_large_stack(|| opinions(&certificate));
-        println!("{name}: {} claims {:?}", all.len(), t.elapsed()); // TIMING
+        println!("{name}: {} claims", all.len());
         for (id, opinion) in all {
             match opinion {
                 Ok(()) => checked += 1,

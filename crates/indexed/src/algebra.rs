@@ -1,6 +1,6 @@
 //! What the symbols of a sum stand for.
 
-use anholon_logic::prelude::{COMPONENTS, Deadline};
+use anholon_logic::prelude::{Assertion, COMPONENTS, Claim, Deadline};
 
 use crate::instance::{Group, group};
 use crate::prelude::*;
@@ -70,12 +70,27 @@ pub struct Algebra {
     fresh: u32,
 }
 
+/// Whether anything but one bound names a size. A range may be split or not, so this decides only what can be proved.
+fn is_used(size: &str, sizes: &Sizes, statement: &Statement, claim: &Claim) -> bool {
+    let mut all = match &claim.asserts {
+        Assertion::Equal { quantity, printed, .. } => vec![quantity, printed],
+        Assertion::Holds(property) => vec![property],
+    };
+    all.extend(claim.restrictions.iter().chain(&claim.given).chain(&statement.symbols.assume));
+    all.extend(sizes.shapes.values().flatten().chain(statement.system.values()).chain(&statement.define));
+    all.extend(
+        statement.variants.values().flat_map(|own| own.system.values().chain(&own.define).chain(&own.quantities)),
+    );
+    all.extend(sizes.bounds.iter().filter(|own| own.mentions(size)).skip(1));
+    all.iter().any(|own| own.mentions(size))
+}
+
 impl Algebra {
-    pub fn new(statement: &Statement, deadline: Deadline) -> Result<Self> {
+    pub fn new(statement: &Statement, claim: &Claim, deadline: Deadline) -> Result<Self> {
         let (symbols, mut all) = (&statement.symbols, Self::default());
         let sizes = symbols.sizes.as_ref().ok_or_else(|| Fault::unproved("the statement has no symbolic sizes"))?;
         all.ring.meter.deadline = deadline;
-        all.declare_sizes(sizes)?;
+        all.declare_sizes(sizes, |size| is_used(size, sizes, statement, claim))?;
         for atom in [Atom::Delta, Atom::Position, Atom::Less] {
             all.intern(atom, Vec::new(), BTreeSet::new());
         }
@@ -102,13 +117,14 @@ impl Algebra {
         Ok(all)
     }
 
-    /// The first bound k ≤ n or k < n on a size n splits its range in two. The ring knows all bounds.
-    fn declare_sizes(&mut self, sizes: &Sizes) -> Result<()> {
+    /// The first bound k ≤ n or k < n on a size n splits its range in two, if k is used. The ring knows all bounds.
+    fn declare_sizes(&mut self, sizes: &Sizes, is_used: impl Fn(&str) -> bool) -> Result<()> {
         within(sizes.names.len(), SIZES, "sizes")?;
         let (mut values, mut below) = (Vec::<Scalar>::new(), vec![None; sizes.names.len()]);
         for name in &sizes.names {
             let size = self.quantity(Some(name), Quantity::Size, BTreeSet::new())?;
             ensure!(self.declared.insert(name.clone(), constant(size.clone()).into()).is_none(), invalid, "two sizes");
+            self.ring.require_scalar(&size, Signs::POSITIVE).map(|known| self.ring.assume(&known))?;
             values.push(size);
         }
         let place = |side: &Expr| sizes.names.iter().position(|own| *side == Expr::name(own));
@@ -130,7 +146,7 @@ impl Algebra {
             let known = self.ring.require_scalar(&gap, if is_order { Signs::NON_NEGATIVE } else { Signs::NON_ZERO })?;
             self.ring.assume(&known);
             if let Some((k, n)) = place(small).zip(place(large)).filter(|own| !chain(&below, own.0).contains(&own.1)) {
-                below[n] = below[n].or(is_order.then_some(k));
+                below[n] = below[n].or((is_order && is_used(&sizes.names[k])).then_some(k));
             }
         }
         for (top, size) in values.iter().enumerate() {

@@ -33,7 +33,7 @@ impl<'a> Goal<'a> {
     /// Afterwards the ring knows the bounds, the assumptions, and the inequalities of `where`.
     pub fn pose(statement: &'a Statement, claim: &Claim, deadline: Deadline) -> Result<Self> {
         let world = World::new(statement, &anholon_theories::BUILT_IN, claim.variant.as_deref())?;
-        let algebra = Algebra::new(statement, deadline)?;
+        let algebra = Algebra::new(statement, claim, deadline)?;
         let usual = algebra.atoms.iter().filter(|own| matches!(own.atom, Atom::Function(_))).flat_map(|own| &own.needs);
         let moving = algebra.lists.iter().filter(|own| *own.0 != "parameters").flat_map(|own| own.1);
         let is_symbol = |&own: &AtomId| matches!(algebra.atoms[own].atom, Atom::Symbol(_));
