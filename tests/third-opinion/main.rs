@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 use opinion::opinions;
 
 /// Fewer than this would mean that claims are skipped which once were not.
-const LEAST_CHECKED: usize = 590;
+const LEAST_CHECKED: usize = 815;
 
 /// Why there is no agreement. It unwinds the evaluation.
 #[derive(Debug, PartialEq, Eq)]
