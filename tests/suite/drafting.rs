@@ -54,6 +54,11 @@ fn hamiltonians_integrals_brackets_and_forms_give_claims() {
 }
 
 #[test]
+fn the_usual_shorthands_of_a_derivation_are_followed() {
+    assert_as_annotated("tests/draft/steps.tex");
+}
+
+#[test]
 fn metrics_bring_their_notation() {
     assert_as_annotated("tests/draft/relativity.tex");
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::basis;
 use super::derivatives::{self, after_d};
 use super::forms;
 use super::matrices;
@@ -43,6 +44,8 @@ pub struct Census {
     pub has_own_e: bool,
     /// A differential is an exterior form, and no velocity.
     pub has_forms: bool,
+    /// Combinations of unit vectors have been written as lists.
+    pub has_unit_vectors: bool,
     pub vectors: Vectors,
 }
 
@@ -121,6 +124,8 @@ impl Census {
                 numbered.insert(name.letter.clone());
             }
         });
+        let coframes = statements.iter().filter(|own| census.has_forms && forms::starts_coframe(own));
+        census.tensors.extend(coframes.filter_map(|own| Some((own.side(0).first()?.name()?.letter.clone(), false))));
         rewrite_all(statements, &mut |side, role| {
             derivatives::mark_differentials(side, lone_ds > 0 && !census.has_forms && role != Some(Role::LineElement));
             let mut lower = |name: &mut Name| {
@@ -147,7 +152,9 @@ impl Census {
         if !census.has_forms {
             statements.iter_mut().for_each(products::mark_wedges);
         }
+        census.has_unit_vectors = basis::write_out(statements);
         matrices::mark_identities(statements);
+        matrices::mark_constant_inertia(statements, &census.time);
         census.vectors = Vectors::find(statements, keys);
         statements.iter_mut().for_each(|own| products::mark_brackets(own, &census.vectors));
         let is_abstract: Vec<bool> = statements.iter().map(|own| census.looks_abstract(own)).collect();

@@ -45,6 +45,8 @@ pub struct Poser<'a> {
     pub specialised: &'a BTreeSet<usize>,
     /// The names that the paper seems to have given another meaning.
     pub unsettled: BTreeSet<Id>,
+    /// The symbols that a chain has replaced by a formula that it does not state.
+    pub replaced: BTreeSet<String>,
 }
 
 impl Poser<'_> {
@@ -67,7 +69,7 @@ impl Poser<'_> {
                 // Inline, `y = y(t)` only introduces a notation.
                 let is_empty = !equation.context.is_display && left.reading.text == right.reading.text;
                 let is_used_up = self.is_taken(number, left.number) && self.is_taken(number, right.number);
-                if !is_empty && !is_used_up {
+                if !is_empty && !is_used_up && !self.defines_in_passing(number, left.number, right.number) {
                     let place = equation.sides[if left.is_label() { left.number } else { right.number }].place;
                     claims.push(Claim { statement: number, place, posed: self.pose(Step { number, left, right }) });
                 }
@@ -123,6 +125,15 @@ impl Poser<'_> {
         let (model, statement) = (self.writer.model, &self.writer.model.statements[number]);
         model.census.vectors.is_only_listing(number, statement)
             && statement.names().next().and_then(|name| self.writer.reading_of(name)).is_some_and(Reading::is_clean)
+    }
+
+    fn defines_in_passing(&self, number: usize, left: usize, right: usize) -> bool {
+        self.writer.model.definitions.all.values().any(|own| {
+            own.is_implied
+                && own.statement == number
+                && [(left, right), (right, left)].contains(&own.sides)
+                && self.writer.reading_of(own.head.name).is_some_and(Reading::is_clean)
+        })
     }
 
     fn is_taken(&self, statement: usize, side: usize) -> bool {

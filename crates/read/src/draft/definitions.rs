@@ -12,7 +12,7 @@ use super::vector_definitions::entries_of;
 /// A name is explained, and not specialised, within this many displays of its first use.
 const NEAR: usize = 2;
 /// Definitions in one example. Each is followed through all the others, so this bounds the work.
-const MOST: usize = 300;
+pub const MOST: usize = 300;
 /// Letters that stand for a force in an equation of motion.
 pub const FORCES: [&str; 9] = ["F", "f", "u", "tau", "Q", "T", "M", "N", "Gamma"];
 
@@ -29,7 +29,7 @@ pub struct Definition<'a> {
     pub statement: usize,
     /// The places of the head and of the body among the statement's sides.
     pub sides: (usize, usize),
-    /// It only ties a vector or a tensor of inertia to its components.
+    /// No equation is given to it: it ties a vector or a tensor of inertia to its components, or is made in passing.
     pub is_implied: bool,
 }
 
@@ -111,6 +111,7 @@ impl<'a> Chooser<'a> {
     fn pass(&self, likely: &Definitions<'a>) -> Definitions<'a> {
         let mut chosen = self.implied_definitions();
         for (place, statement) in self.statements.iter().enumerate().filter(|(place, _)| !self.taken.contains(place)) {
+            self.define_in_passing(place, likely, &mut chosen);
             let Some((head, head_side)) = self.new_head(statement, &chosen) else { continue };
             if self.census.vectors.is_only_listing(place, statement) {
                 continue;
@@ -247,7 +248,8 @@ impl<'a> Chooser<'a> {
             context.before.all.has(Cues::WHERE) || statement.equation.sides[1].after == Relation::Defines;
         let is_stated = statement.conditions.iter().all(|own| !own.is_chain()) && !context.next.has(Cues::IF);
         let role = statement.role();
-        if body.iter().any(|node| node.is_command("const")) || !is_stated && !is_new {
+        if body.iter().any(|node| node.is_command("const")) || !is_stated && !is_new || self.has_sign_later(place, name)
+        {
             return None;
         } else if statements::is_number(body) && !matches!(body, [Node::Matrix(..) | Node::Bracket(..)]) {
             let is_fixed = context.before.all.has(Cues::SET) && !context.before.all.has(Cues::SPECIAL);
@@ -302,6 +304,7 @@ impl<'a> Chooser<'a> {
             _ if is_new
                 || is_quantity
                 || is_function && !self.in_metric.contains(&name.key)
+                || is_explained && is_in_one_sentence && !self.in_metric.contains(&name.key)
                 || is_near && (is_explained || is_in_one_sentence || !is_function) =>
             {
                 Some(Kind::Definition)
@@ -334,6 +337,16 @@ impl<'a> Chooser<'a> {
             };
             is_concrete && keys(&own).difference(&keys(&other)).any(is_lost)
         })
+    }
+
+    /// A momentum is not the positive root of its square, if the paper goes on to give it a formula.
+    fn has_sign_later(&self, place: usize, name: &Name) -> bool {
+        let mut heads =
+            self.statements[place + 1..].iter().filter(|own| own.is_chain()).filter_map(|own| head(own.side(0)));
+        name.letter == "p"
+            && name.is_squared()
+            && !name.subscript.is_empty()
+            && heads.any(|own| own.name.key == name.key && own.name.is_bare())
     }
 
     pub fn is_near(&self, first: usize, place: usize) -> bool {

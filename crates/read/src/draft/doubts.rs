@@ -4,9 +4,10 @@
 
 use super::brackets;
 use super::claims::Poser;
+use super::conditions;
 use super::cues::Cues;
 use super::motion_doubts::NO_SYSTEM;
-use super::nodes::{self, Node};
+use super::nodes::{self, Name, Node};
 use super::reading::Reading;
 use super::statements;
 use super::steps::Step;
@@ -59,6 +60,10 @@ impl Poser<'_> {
             return Some("it may hold only on a surface that the text gives".into());
         } else if both.traits.has_function && has_curvature(left) && has_curvature(right) {
             return Some("it may be a field equation".into());
+        } else if let Some(key) = self.held_fixed(step) {
+            return Some(format!("`{key}` may be held fixed"));
+        } else if let Some(key) = self.solved_for(step) {
+            return Some(format!("the text solves it for `{key}`"));
         } else if is_list(step.left.nodes) {
             return Some(CONDITION.into());
         } else if let Some(why) = self.mismatch(step, conditions, both) {
@@ -79,6 +84,34 @@ impl Poser<'_> {
             self.looks_like_an_identity(step, both)
         };
         (!is_sure).then(|| CONDITION.into())
+    }
+
+    /// The momentum in an effective potential has a formula, but is a constant when that is differentiated or evaluated.
+    fn held_fixed(&self, step: Step) -> Option<&str> {
+        let (model, left) = (self.writer.model, &step.left.reading);
+        let has_velocity =
+            |name: &&Name| name.dots == 0 && self.writer.reading_of(name).is_some_and(|own| own.traits.order == 1);
+        let used = left.uses.iter().filter(|_| left.has_operator).filter_map(|own| model.definitions.all.get(own));
+        let potentials = used.filter(|own| ["V", "U", "W", "Phi"].contains(&&*own.head.name.letter));
+        potentials.flat_map(|own| nodes::names(own.body)).find(has_velocity).map(|own| own.key.as_str())
+    }
+
+    /// The symbol of one side to which the sentence goes on to give a value, as in `C/a = b \Rightarrow C = ab`.
+    fn solved_for(&self, step: Step) -> Option<&str> {
+        let model = self.writer.model;
+        let sentence = model.statements[step.number].equation.context.sentence;
+        let next = model.statements.get(step.number + 1).filter(|own| own.equation.context.sentence == sentence)?;
+        let name = statements::head(next.side(0)).filter(|_| next.is_chain())?.name;
+        let is_symbol = model.is_free(name) && name.dots == 0 && !model.is_coordinate(&name.key);
+        let is_in_one = step.left.reading.symbols.contains(&name.key) != step.right.reading.symbols.contains(&name.key);
+        (is_symbol && is_in_one && !conditions::is_case(model.statements, step.number + 1)).then_some(&name.key)
+    }
+
+    /// A symbol of only one side, for which an earlier chain has put a formula.
+    pub fn replaced_symbol(&self, step: Step) -> Option<String> {
+        let mut of_one_side = step.left.reading.symbols.symmetric_difference(&step.right.reading.symbols);
+        let key = of_one_side.find(|key| self.replaced.contains(*key))?;
+        Some(format!("the text has put a formula for `{key}`"))
     }
 
     /// How the two sides fail to be about the same things.

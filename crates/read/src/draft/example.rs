@@ -39,7 +39,12 @@ pub fn draft(statements: &mut [Statement], keys: &mut Keys, places: &Places, ids
     loop {
         round += 1;
         let model = Model::new(statements, &census, metric.as_ref(), &banned);
-        let mut writer = Writer { model: &model, defined: BTreeMap::new(), geometry: Reading::default() };
+        let mut writer = Writer {
+            model: &model,
+            defined: BTreeMap::new(),
+            geometry: Reading::default(),
+            reads_forms: census.has_forms,
+        };
         // Definitions may use the notation, and the metric may use definitions.
         for _ in 0..if metric.is_some() || !model.frame.is_empty() { 2 } else { 1 } {
             read_definitions(&mut writer, &BTreeMap::new());
@@ -120,8 +125,13 @@ fn load(sheet: &Sheet) -> Result<Audit, String> {
 
 /// The bodies of definitions that the reader of formulas refuses, with its reasons.
 fn refusals(writer: &Writer, places: &Places) -> BTreeMap<String, String> {
-    let audit = (!writer.defined.is_empty())
-        .then(|| load(&header::write(writer, &System::default(), &Reading::default(), places).sheet));
+    let with = |system: &System| load(&header::write(writer, system, &system.reading, places).sheet);
+    let audit = (!writer.defined.is_empty()).then(|| {
+        // The usual notation has a meaning only beside its system.
+        let has_notation = writer.defined.values().any(|own| own.is_clean() && own.traits.has_notation);
+        let system = has_notation.then(|| system::propose(writer, places));
+        system.and_then(|own| with(&own).ok()).map_or_else(|| with(&System::default()), Ok)
+    });
     let Some(audit) = audit.and_then(Result::ok).filter(|audit| !audit.warnings.is_empty()) else {
         return BTreeMap::new();
     };
@@ -178,8 +188,8 @@ fn attempt(writer: &Writer, system: &System, places: &Places) -> Result<(Example
         specialisations.retain(|_, own| audit.read(&own.text).is_ok());
     }
     let specialised = specialisations.keys().copied().collect();
-    let (levels, unsettled) = (levels::find(writer), BTreeSet::new());
-    let mut claims = Poser { writer, system, places, levels, specialised: &specialised, unsettled }.all();
+    let (levels, unsettled, replaced) = (levels::find(writer), BTreeSet::new(), BTreeSet::new());
+    let mut claims = Poser { writer, system, places, levels, specialised: &specialised, unsettled, replaced }.all();
     claims.iter().flat_map(|claim| &claim.posed).for_each(|own| needed.depend_on(&own.reading));
     let Header { mut sheet, positive } = header::write(writer, system, &needed, places);
     let is_posed = |claim: &&mut Claim| claim.posed.is_ok();

@@ -51,6 +51,37 @@ pub fn find(model: &Model, known: &BTreeSet<String>) -> BTreeMap<String, (usize,
     settled
 }
 
+/// The input of an equation that repeats an earlier `... = 0` as `... = u`, with its coordinate and its statement.
+pub fn added_inputs<'a>(model: &Model<'a>, known: &BTreeSet<String>) -> BTreeMap<String, (usize, &'a Name)> {
+    let (mut found, mut settled) = (BTreeMap::new(), BTreeMap::new());
+    let mut unforced: Vec<(&[Node], String)> = Vec::new();
+    for (place, statement) in model.statements.iter().enumerate().filter(|(_, own)| own.is_chain()) {
+        let earlier = unforced.iter().find(|(side, _)| *side == statement.side(0));
+        match (earlier, statement.side(1)) {
+            (Some((_, key)), [Node::Name(input)]) if is_input(model, input, known) => {
+                found.entry(key.clone()).or_insert((place, &**input));
+            }
+            (None, right) => {
+                let Some((key, force)) = written_out(model, statement, known, &settled) else { continue };
+                let is_plain = force.is_empty() && right == [Node::Sign('0')];
+                unforced.extend(is_plain.then(|| (statement.side(0), key.clone())));
+                settled.insert(key, (place, force));
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+fn is_input(model: &Model, name: &Name, known: &BTreeSet<String>) -> bool {
+    FORCES.contains(&&*name.letter)
+        && name.is_bare()
+        && model.is_free(name)
+        && model.constraints.is_empty()
+        && !known.contains(&name.key)
+        && !model.functions.contains_key(&name.key)
+}
+
 /// `\frac{d}{dt}\frac{\partial L}{\partial\dot x} - \frac{\partial L}{\partial x} = F`
 fn in_lagranges_form(model: &Model, statement: &Statement) -> Option<(String, Vec<Node>)> {
     let terms: Vec<&[Node]> = nodes::terms(statement.side(0)).collect();

@@ -1,8 +1,9 @@
-//! Exterior forms, in an example that has `\wedge` beside a differential and no motion.
+//! Exterior forms, in an example that has `\wedge` beside a differential or a coframe, and no motion.
 
 use std::collections::BTreeSet;
 
 use super::derivatives::after_d;
+use super::metric::Metric;
 use super::model::Model;
 use super::nodes::{self, Name, Node};
 use super::reading::Reading;
@@ -17,9 +18,20 @@ pub fn occur_in(statements: &[Statement]) -> bool {
         let after = nodes::trimmed(&rest[1..]);
         rest[0].is_command("wedge") && !after.is_empty() && after_d(after).is_some()
     };
-    statements.iter().flat_map(Statement::trees).any(|side| nodes::contains(side, is_product))
-        && statements.iter().all(|own| own.role().is_none_or(|role| role > Role::MetricMatrix))
+    let has = |test: &dyn Fn(&[Node]) -> bool| {
+        statements.iter().flat_map(Statement::trees).any(|side| nodes::contains(side, test))
+    };
+    let has_coframe = statements.iter().any(starts_coframe) && has(&|rest| rest[0].is_command("wedge"));
+    let has_metric = statements.iter().any(|own| own.role().is_some_and(|role| role <= Role::MetricMatrix));
+    (has_coframe || has(&is_product) && !has_metric)
         && statements.iter().flat_map(Statement::names).all(|name| name.dots == 0)
+}
+
+/// `e^1 = r\,d\theta`
+pub fn starts_coframe(statement: &Statement) -> bool {
+    matches!(statement.side(0), [Node::Name(name)] if matches!(name.superscript[..], [Node::Sign('0' | '1')]))
+        && statement.is_chain()
+        && nodes::contains(statement.side(1), |rest| after_d(rest).is_some())
 }
 
 /// The symbols that have a differential.
@@ -38,9 +50,15 @@ pub fn coordinates(model: &Model) -> Vec<String> {
 }
 
 impl Writer<'_> {
+    /// The differentials of a line element are no exterior forms.
+    pub fn metric(&self, metric: &Metric) -> Reading {
+        let (defined, geometry) = (self.defined.clone(), self.geometry.clone());
+        Writer { model: self.model, defined, geometry, reads_forms: false }.list(&metric.body, 0)
+    }
+
     /// Writes `dx`, `d\alpha` or `d(...)` if these nodes start with one, and says how many of them that took.
     pub fn exterior_derivative(&self, rest: &[Node], depth: usize, out: &mut Reading) -> Option<usize> {
-        let (operand, length) = operand_of_d(rest).filter(|_| self.model.census.has_forms)?;
+        let (operand, length) = operand_of_d(rest).filter(|_| self.reads_forms)?;
         let mut inner = self.list(&operand, depth);
         let is_open = |key: &&String| self.model.opaque.contains(*key);
         if let Some(key) = inner.symbols.iter().find(is_open).cloned() {

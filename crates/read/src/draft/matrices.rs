@@ -1,4 +1,4 @@
-//! Which names beside vectors are matrices, and the two that a paper may explain only in words.
+//! Which names beside vectors are matrices, and what a paper may say of them only in words.
 
 use std::collections::BTreeSet;
 
@@ -55,6 +55,14 @@ pub fn inertia(statements: &[Statement], vectors: &Vectors, keys: &mut Keys) -> 
                 {
                     name
                 }
+                [Node::Bracket('(', inside), cross, omega, ..] | [omega, cross, Node::Bracket('(', inside), ..]
+                    if is_omega(omega) && cross.is_command("times") =>
+                {
+                    match &inside[..] {
+                        [Node::Name(name), again] if is_omega(again) => name,
+                        _ => return,
+                    }
+                }
                 [Node::Name(name), omega, ..] if !name.marks.is_empty() && is_omega(omega) => name,
                 _ => return,
             };
@@ -87,5 +95,41 @@ pub fn mark_identities(statements: &mut [Statement]) {
                 list.iter_mut().filter(|own| is_identity(own)).for_each(|own| *own = identity.clone());
             }
         });
+    }
+}
+
+/// Writes `\frac{d}{dt}(I\omega)` as `I\dot\omega` where ω is crossed with it. That equation is in the body's frame, in
+/// which I is constant unless the paper gives it a dot, an argument or a formula in vectors.
+pub fn mark_constant_inertia(statements: &mut [Statement], time: &str) {
+    let mut varying = BTreeSet::new();
+    for statement in &*statements {
+        let has_vector = statement.trees().skip(1).flat_map(nodes::names).any(is_bold);
+        varying.extend(head(statement.side(0)).filter(|_| has_vector).map(|own| own.name.key.clone()));
+        for side in statement.trees() {
+            nodes::walk(side, &mut |rest| {
+                let is_applied = rest.get(1).and_then(nodes::arguments).is_some();
+                varying.extend(rest[0].name().filter(|own| own.dots > 0 || is_applied).map(|own| own.key.clone()));
+            });
+        }
+    }
+    let rate = |rest: &[Node]| {
+        let Node::Derivative { is_partial: false, variables, operand } = rest.first()? else { return None };
+        let (product, length) = match (&operand[..], rest.get(1)) {
+            ([], Some(Node::Bracket('(', inside))) if rest.get(2).is_none_or(Node::ends_term) => (&inside[..], 2),
+            ([Node::Bracket('(', inside)], _) => (&inside[..], 1),
+            (product, _) => (product, 1),
+        };
+        let factors: Vec<&Node> = product.iter().filter(|own| !own.is_space()).collect();
+        let [Node::Name(tensor), Node::Name(omega)] = factors[..] else { return None };
+        let is_constant = ["I", "J"].contains(&&*tensor.letter) && tensor.is_bare() && !varying.contains(&tensor.key);
+        let is_velocity = omega.letter.eq_ignore_ascii_case("omega") && omega.is_bare();
+        (is_constant && is_velocity && matches!(&variables[..], [only] if only.is(time)))
+            .then(|| ([tensor.node(), Name { dots: 1, ..(**omega).clone() }.node()], length))
+    };
+    for statement in statements.iter_mut().filter(|own| has_cross(own)) {
+        for side in statement.sides.iter_mut().flatten() {
+            let Some((product, length)) = rate(side) else { continue };
+            side.splice(..length, product);
+        }
     }
 }

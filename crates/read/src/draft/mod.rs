@@ -4,6 +4,7 @@
 //! examples. In each, `model` guesses what the names are, `system` what the system is, and `claims` what is claimed.
 //! Nothing here is trusted: the result is an audit file like any other, and its report shows every reading and guess.
 
+mod basis;
 mod brackets;
 mod calls;
 mod census;
@@ -25,6 +26,7 @@ mod indices;
 mod integrals;
 mod letters;
 mod levels;
+mod levi_civita;
 mod matrices;
 mod metric;
 mod model;
@@ -36,6 +38,7 @@ mod output;
 mod paper;
 mod parse;
 mod parts;
+mod passing;
 mod pieces;
 mod products;
 mod rates;
@@ -152,7 +155,8 @@ pub fn draft(mut source: Source) -> Draft {
 
     let mut draft = Draft { warnings, ..Draft::default() };
     let (mut ids, mut ranges, mut body, mut title) = (Ids::default(), Vec::new(), String::new(), None);
-    for mut statements in parts.into_iter().rev() {
+    for statements in parts.into_iter().rev() {
+        let mut statements = levi_civita::write_out(statements, &mut keys);
         let heading = heading(&paper, &statements, &places);
         let example = example::draft(&mut statements, &mut keys, &places, &mut ids);
         if example.sheet.claims.is_empty() && example.sheet.tables.iter().all(|(_, entries)| entries.is_empty()) {

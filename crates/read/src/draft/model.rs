@@ -313,7 +313,7 @@ impl<'a> Model<'a> {
         }
         // In `L = T - V`, an energy with no formula is no constant.
         let bodies = self.definitions.all.values().filter(|own| ["L", "H", "E"].contains(&&*own.head.name.letter));
-        let terms = bodies.flat_map(|own| nodes::terms(own.body)).filter(|term| term.len() < 3).flat_map(nodes::names);
+        let terms = bodies.flat_map(|own| summands(own.body));
         opaque.retain(|key| is_free(key));
         opaque.extend(
             terms
@@ -355,6 +355,16 @@ impl<'a> Model<'a> {
             .any(|name| self.usual(name).is_some() && name.subscript.iter().any(|own| own == "4"));
         usize::from(!(self.metric.is_some() && (self.census.has_index_zero || is_spacetime && !has_four)))
     }
+}
+
+/// The names that are all of a term of a sum, or nearly so.
+fn summands(sum: &[Node]) -> Vec<&Name> {
+    let names = nodes::terms(sum).filter(|term| term.len() < 3).flatten().flat_map(|node| match node {
+        Node::Name(name) => vec![&**name],
+        Node::Bracket(_, inside) | Node::Group(inside) => summands(inside),
+        _ => Vec::new(),
+    });
+    names.collect()
 }
 
 /// Whether `R` is the scalar curvature, and no radius: it must first occur by itself on the left, or next to Ricci's

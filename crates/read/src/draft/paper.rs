@@ -237,6 +237,8 @@ impl Scanner {
             self.heading(heading.level, heading.title);
         }
         self.has_formula = false;
+        // A display may be a paragraph in the middle of a sentence, but an inline formula ends its sentence here.
+        self.awaits_word &= self.paper.formulas.last().is_some_and(|last| last.context.is_display);
         let is_mathematics = |token: &&Token| token.command().is_some_and(letters::is_only_mathematics);
         if let Some(first) = bare.iter().find(is_mathematics).cloned() {
             if self.has_prose || bare.len() == LONGEST {

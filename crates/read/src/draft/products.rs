@@ -72,14 +72,19 @@ fn mark_transposes(list: &mut [Node]) {
 }
 
 fn mark_pairs(list: &mut [Node], vectors: &Vectors) {
-    let mut is_argument = false;
+    let (mut is_argument, mut is_after_matrix) = (false, false);
+    // As in the `C(q, \dot q)` of a manipulator.
+    let is_state =
+        |inside: &[Node]| matches!(nodes::names(inside)[..], [q, rate] if q.key == rate.key && rate.dots == q.dots + 1);
     for node in list {
         if let Node::Bracket(open @ '(', inside) = node
             && !is_argument
+            && !(is_after_matrix && is_state(inside))
             && nodes::entries(inside).map(|own| vectors.occur_in(own)).eq([true, true])
         {
             *open = PAIR;
         }
+        is_after_matrix = node.name().is_some_and(|own| own.letter == "C" || is_bold(own) && !vectors.has(own));
         let name = node.name().filter(|own| !vectors.is_vector(own));
         is_argument = name.is_some_and(|own| own.letter == "L" || FUNCTION_LETTERS.contains(&&*own.letter));
     }

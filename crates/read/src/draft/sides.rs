@@ -20,6 +20,8 @@ pub struct Writer<'a> {
     pub defined: BTreeMap<Id, Reading>,
     /// The symbols of the metric, on which all the usual notation depends.
     pub geometry: Reading,
+    /// `d` is the exterior derivative.
+    pub reads_forms: bool,
 }
 
 impl Writer<'_> {

@@ -85,7 +85,11 @@ impl Poser<'_> {
                 false => self.doubt_of_identity(step, &restrictions.relations, &mut posed.reading),
             };
             let doubt = doubt.or_else(|| self.doubt_of_marks(step, is_abstract));
-            let changed = self.changed_name(&posed.reading, posed.on_motion);
+            let changed = self.changed_name(&posed.reading, posed.on_motion).or_else(|| self.replaced_symbol(step));
+            if doubt.is_some() && left.number > 0 {
+                let is_new = |key: &&String| model.census.first.get(*key) == Some(&number) && !model.is_coordinate(key);
+                self.replaced.extend(left.reading.symbols.difference(&right.reading.symbols).filter(is_new).cloned());
+            }
             if doubt.is_some() && !is_dynamic && (!statements::is_number(right.nodes) || right.reading.traits.is_array)
             {
                 let restated = statements::head(left.nodes).and_then(|head| model.definitions.of(head.name));
@@ -109,13 +113,22 @@ impl Poser<'_> {
         Ok(posed)
     }
 
-    /// Puts a claim under these relations, and on the levels that bear on it.
+    /// Puts a claim under these relations, on the levels that bear on it, and without the added inputs that it lacks.
     pub fn restrict(&self, number: usize, relations: Vec<Reading>, is_on_motion: bool, posed: &mut Posed) {
         let bears = |own: &&Level| {
             own.statement != Some(number) && (is_on_motion || !own.relation.symbols.is_disjoint(&posed.reading.symbols))
         };
         let levels: Vec<Reading> = self.levels.iter().filter(bears).map(|own| own.relation.clone()).collect();
-        for relation in relations.into_iter().chain(levels) {
+        let absent =
+            self.system.added_inputs.iter().filter(|own| is_on_motion && !posed.reading.symbols.contains(&own.key));
+        let unforced = absent.map(|input| {
+            let mut relation = self.writer.list(&[input.node()], 0);
+            relation.push(" = 0");
+            relation.guesses.insert(format!("an equation without {} is for the motion without it", input.key));
+            relation
+        });
+        let unforced: Vec<Reading> = unforced.collect();
+        for relation in relations.into_iter().chain(levels).chain(unforced) {
             posed.reading.depend_on(&relation);
             posed.conditions.push(relation.text);
         }
@@ -223,6 +236,9 @@ impl Poser<'_> {
 
     fn add_guesses(&self, Step { left, right, .. }: Step, posed: &mut Posed) {
         let (model, guesses) = (self.writer.model, &mut posed.reading.guesses);
+        if model.census.has_unit_vectors && posed.reading.traits.is_array {
+            guesses.insert("the unit vectors are Cartesian and fixed".into());
+        }
         if posed.on_motion {
             return guesses.extend(self.system.reading.guesses.iter().cloned());
         }

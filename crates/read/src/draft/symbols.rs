@@ -1,6 +1,7 @@
 //! Writes one name of a side, by what the example takes it to be.
 
 use super::metric::Usual;
+use super::model::plain;
 use super::nodes::{self, Name, Node, script};
 use super::reading::Reading;
 use super::sides::Writer;
@@ -29,6 +30,18 @@ impl Writer<'_> {
             && lower.name()?.upper()? == upper.name()?.subscript
         {
             return Some(Reading { text: "kretschmann".into(), ..out });
+        }
+        // Where `g` is the determinant, this is its reciprocal.
+        if let [Node::Name(name)] = side
+            && name.is("g")
+            && name.superscript == [Node::Sign('-'), Node::Sign('1')]
+            && self.model.metric.is_some()
+            && self.model.is_free(&plain("g"))
+            && !self.geometry.symbols.contains("g")
+        {
+            out.guesses.insert("g is the metric".into());
+            out.traits.is_array = true;
+            return Some(Reading { text: "inverse(metric)".into(), ..out });
         }
         let name = whole_array(side).filter(|name| {
             !name.subscript.iter().all(|own| self.model.is_coordinate(own)) || name.subscript.is_empty()

@@ -20,6 +20,8 @@ pub struct System {
     pub taken: BTreeSet<(usize, usize)>,
     /// The definitions of the paper's multipliers and reactions.
     pub multipliers: Vec<Entry>,
+    /// The forces that the paper adds after it has derived the equations without them.
+    pub added_inputs: Vec<Name>,
     /// The other definitions that its entries use.
     pub definitions: Vec<Entry>,
     /// The statement of its first entry.
@@ -49,7 +51,7 @@ pub fn geometry(writer: &Writer, places: &Places) -> Reading {
     let (model, mut geometry) = (writer.model, Reading::default());
     let at = |statement: usize| places.of(model.statements[statement].equation.place);
     if let Some(metric) = model.metric {
-        geometry.depend_on(&writer.list(&metric.body, 0));
+        geometry.depend_on(&writer.metric(metric));
         geometry.guesses.extend(
             metric.guesses.iter().cloned().chain([format!("the metric is that of {}", at(metric.statements[0]))]),
         );
@@ -111,7 +113,7 @@ impl Builder<'_> {
         let [lagrangian, kinetic, potential] =
             [Role::Lagrangian, Role::Kinetic, Role::Potential].map(|role| model.energy(role));
         if let Some(metric) = model.metric {
-            let body = self.writer.list(&metric.body, 0);
+            let body = self.writer.metric(metric);
             self.system.reading.depend_on(&body);
             self.system.reading.guesses.extend(metric.guesses.iter().cloned());
             let text = if metric.is_line_element { format!("ds^2 = {}", body.text) } else { body.text };
@@ -260,8 +262,16 @@ impl Builder<'_> {
         {
             self.add("dissipation", quoted(&name), "the dissipation is that", own.statement);
         }
-        let found =
-            if model.metric.is_some() { Default::default() } else { forces::find(model, &self.system.reading.symbols) };
+        if model.metric.is_some() {
+            return;
+        }
+        let mut found = forces::find(model, &self.system.reading.symbols);
+        for (key, (place, input)) in forces::added_inputs(model, &self.system.reading.symbols) {
+            found.entry(key).or_insert_with(|| {
+                self.system.added_inputs.push(input.clone());
+                (place, vec![input.node()])
+            });
+        }
         let (mut forces, mut first) = (Vec::new(), usize::MAX);
         for (key, (place, force)) in found {
             let force = self.writer.list(&force, 0);
