@@ -488,6 +488,8 @@ fn a_hypothesis_on_an_acceleration_does_not_hide_the_regularity_of_the_motion() 
     let polar = "[symbols]\ncoordinates = ['r', 'a']\n[system]\nlagrangian = '(r_dot^2 + r^2*a_dot^2)/2'";
     let claim = "on = 'motion'\nwhere = 'a_ddot = 1'\nquantity = 'r*a_ddot + 2*r_dot*a_dot'\nprinted = '0'";
     assert_eq!(conditions(polar, claim), ["r != 0"]);
+    let claim = "on = 'motion'\nwhere = 'a_ddot/a_ddot = 1'\nquantity = 'sign(r)^2'\nprinted = '1'";
+    assert!(conditions(polar, claim).contains(&"r != 0".into()));
 }
 
 #[test]
@@ -503,8 +505,10 @@ fn arrays_over_variables_are_matched_by_them_or_refused() {
         invalid  | divergence(pullback(tensor(w, upper), x = u*v, y = v, [u, v])) == 0
         verified | divergence(x*partial(x), [y, x]) == 1
         verified | divergence([y, 0], [y, x]) == 1
-        verified | grad(x^2*y, [y, x])[x] == 2*x*y
-        invalid  | grad(x^2*y, [y, x]) == grad(x^2*y)",
+        invalid  | divergence([x*partial(x)], [y, x]) == 0
+        invalid  | grad(x^2*y, [y, x])[x] == x^2
+        invalid  | grad(x^2*y, [y, u])[x] == x^2
+        verified | grad(x^2*u, [x, u]) == [2*x*u, x^2]",
     );
     decide(
         "[symbols]\ncoordinates = ['x', 'y']\n[system]\nmetric = [[1, 0], [0, 1]]\n",
@@ -530,6 +534,7 @@ fn what_is_held_fixed_does_not_depend_on_an_accident_of_the_value() {
         constraints = ['sin(a)*x_dot - cos(a)*y_dot']\nframe = ['[cos(a), sin(a), 0]', '[0, 0, 1]']\n",
         "invalid  | subs(x_dot - cos(a)*v_1, a = 0) == 0
         invalid  | subs(energy, v_1 = 0) == energy
+        invalid  | subs(v_2*x_dot, v_1 = 0) == cos(a)*v_1*v_2
         verified | subs(x_dot - k*cos(a)*v_1, k = 1) == 0
         verified | subs(x_dot - cos(a)*v_1, x_dot = cos(a)*v_1) == 0",
     );
@@ -538,6 +543,11 @@ fn what_is_held_fixed_does_not_depend_on_an_accident_of_the_value() {
         [define]\n'X(f)' = 'diff(f, p)*partial(x) - diff(f, x)*partial(p)'\n",
         "verified | lie(X(p), energy) == poisson_bracket(energy, p)
         invalid  | subs(energy, p = 0) == energy",
+    );
+    decide(
+        "[symbols]\ncoordinates = ['x', 'y', 'z']\n[system]\nconstraints = ['x_dot^2 + y_dot^2 = 1']
+        quasi_velocities = { u = 'x_dot*exp(z)', v = 'y_dot', w = 'z_dot' }\n",
+        "invalid | lie(partial(z) + 0*partial(u), on_constraints(x_dot^2 + y_dot^2)) == -2*x_dot^2",
     );
     decide(
         "[symbols]\ncoordinates = ['x', 'y']\nreal = ['l']\n[system]\naccelerations = { x = 'x_dot', y = 'y_dot' }

@@ -427,6 +427,7 @@ fn derivatives_of_any_order_are_taken_on_the_motion() {
         (r"\frac{d^2}{dt^2}(x\dot x)", r"-4x\dot x", "verified"),
         (r"\frac{d^4}{dt^4}(x^2)", r"8x^2 - 8\dot x^2", "verified"),
         (r"\frac{d^2}{dt^2}\dot x", r"\dot x", "refuted"),
+        ("diff(time_derivative(x_dot*x_ddot, 0), x_ddot)", "0", "invalid"),
     ];
     let claims = claims.iter().enumerate().map(|(id, (quantity, printed, verdict))| {
         format!("[[claim]]\nid = '{id}'\non = 'motion'\nquantity = '{quantity}'\nprinted = '{printed}'\nexpect = '{verdict}'\n")

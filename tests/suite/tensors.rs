@@ -230,6 +230,8 @@ fn a_definition_with_differentials_has_its_lie_derivative() {
     crate::support::decide(
         r"[symbols]
         coordinates = ['x', 'y', 'z']
+        time = 't'
+        real = ['a']
         [define]
         alpha = 'dz - y\,dx'
         h = 'dx^2 + dy^2'
@@ -239,6 +241,8 @@ fn a_definition_with_differentials_has_its_lie_derivative() {
         verified | lie(X, alpha) == -y\,dx
         verified | lie(y\partial_y + z\partial_z, alpha) == alpha
         refuted  | lie(X, h) == 0
+        verified | lie(X + partial(t) - 2*a*partial(a), a*h) == -2*a*dy^2
+        invalid  | lie(X + t*partial(t), h) == 0
         verified | lie(y\partial_x - x\partial_y, h) == 0
         verified | lie(X, alpha) == interior(X, exterior(alpha)) + exterior(interior(X, alpha))
         verified | d\alpha == dx\wedge dy

@@ -101,14 +101,14 @@ impl<'a> Session<'a> {
         if (of_field | x.conditions.marks) & !NARROWED == 0 && self.names()?.is_empty() {
             return Ok(x);
         }
-        let moved: BTreeSet<_> = field.iter().filter(|own| !own.1.is_zero()).map(|own| own.0).collect();
-        let is_named = !self.names()?.is_disjoint(&moved) || self.holds_names(from_ref(&x))?;
+        // A field that lists a name is written in the names, even where that component is 0.
+        let names = self.names()?;
+        let moved = field.iter().filter(|own| !own.1.is_zero() || names.contains(&own.0));
+        let moved: BTreeSet<_> = moved.map(|own| own.0).collect();
+        let is_named = !names.is_disjoint(&moved) || self.holds_names(from_ref(&x))?;
         for (name, mark, space) in self.spaces() {
             if space.meanings.is_some() {
-                // A field that lists a name is written in the names, even where that component is 0.
-                let names = self.names()?;
-                let varied = field.iter().map(|own| own.0).filter(|g| moved.contains(g) || names.contains(g)).collect();
-                x = self.in_names(name, space, &varied, x)?;
+                x = self.in_names(name, space, &moved, x)?;
                 continue;
             }
             if x.conditions.marks & mark != 0 && space.equations.is_some() {
@@ -161,23 +161,24 @@ impl<'a> Session<'a> {
             let is_clear = match space.meanings {
                 _ if own.is_disjoint(&held) => false,
                 Some(_) => marks & mark == 0,
-                None => {
-                    let values: Vec<_> = self.chart(name, space)?.solved.into_iter().map(|own| own.1).collect();
-                    self.symbols_in(&values).intersection(&changed).all(|g| own.contains(g))
-                }
+                None => !self.chart(name, space)?.solved.iter().any(|own| self.is_touched(&own.1, replaced)),
             };
             ensure!(is_clear, invalid, "this has two kinds of velocity, so what `subs` holds fixed is unclear");
         }
         for (name, _, space) in self.spaces().filter(|own| marks & own.1 != 0 && own.2.own.is_none()) {
             let Chart { solved, equations, .. } = self.chart(name, space)?;
             let is_named = scope == Scope::User && self.holds_names(&value.items)?;
-            let is_replaced = |g| replaced.iter().any(|own| own == self.ring.generator(g).as_call().0);
-            let is_touched = |x: &Scalar| self.ring.unknowns(&x.bare()).into_iter().any(is_replaced);
+            let is_touched = |x: &Scalar| self.is_touched(x, replaced);
             ensure!(!equations.iter().any(|own| is_named || is_touched(own)), invalid, "{TIED}");
             let is_displaced = scope == Scope::User && solved.iter().any(|own| is_touched(&own.1));
             self.implicit.marks |= if is_displaced { DISPLACED } else { 0 };
         }
         Ok(())
+    }
+
+    fn is_touched(&self, x: &Scalar, replaced: &[String]) -> bool {
+        let is_replaced = |g| replaced.iter().any(|own| own == self.ring.generator(g).as_call().0);
+        self.ring.unknowns(&x.bare()).into_iter().any(is_replaced)
     }
 
     /// Makes the problem one about the states of each space that it is on.
@@ -235,8 +236,9 @@ impl<'a> Session<'a> {
             if is_needed {
                 problem.conditions = self.ring.substitute_conditions(&problem.conditions, &mut map)?;
                 for Premise { gaps, domain, conditions, .. } in &mut *premises {
+                    let polys = self.ring.conditions_in(domain).map(|own| own.poly.clone().into());
+                    let held = self.symbols_in(&polys.chain(gaps.iter().cloned()).collect::<Vec<_>>());
                     // A root may be written anew, and on less than its real domain.
-                    let held = self.symbols_in(gaps);
                     *gaps = gaps.iter().map(|gap| self.ring.substitute(gap, &mut map)).collect::<Result<_>>()?;
                     for own in [&mut *domain, conditions] {
                         *own = self.ring.substitute_conditions(own, &mut map)?;

@@ -5,7 +5,7 @@ use anholon_statement::expr::{Expr, Relation};
 use super::document::Value;
 use super::text::Text;
 use crate::syntax::names::{Meaning, Names};
-use crate::syntax::{Result, Scope, excerpt, tree};
+use crate::syntax::{Result, Scope, excerpt, functions, tree};
 
 /// The forces, and what they act on. An array has an entry for each coordinate, and names none.
 pub fn forces(value: &Value, scope: Scope, coordinates: &[String]) -> Result<Vec<(&'static str, Expr)>> {
@@ -54,6 +54,12 @@ pub fn space(name: &Text) -> Result<String> {
 
 /// A formula on the motion. No symbol stands for the rate of an acceleration, so the equations of motion go in first.
 pub fn without_third_derivatives(formula: &Expr, names: &Names) -> Expr {
+    // An operator such as `diff` would tell an acceleration from its value.
+    let takes_values =
+        |name: &str| names.get(name).is_none() && (OF_VALUES.contains(&name) || functions::is_canonical(name));
+    if matches!(formula, Expr::Call(name, _) if !takes_values(name)) {
+        return formula.clone();
+    }
     let formula = tree::map_parts(formula, &mut |part| without_third_derivatives(part, names));
     let is_time = |time: &Expr| *time == Expr::integer(0) || tree::bound_name(time) == names.time();
     match formula.as_call() {
@@ -66,7 +72,8 @@ pub fn without_third_derivatives(formula: &Expr, names: &Names) -> Expr {
     }
 }
 
-const CALLED: [&str; 3] = ["time_derivative", "motion_derivative", "along_motion"];
+const OF_VALUES: [&str; 7] = ["time_derivative", "sum", "table", "join", "dot", "cross", "norm"];
+const CALLED: [&str; 2] = ["motion_derivative", "along_motion"];
 
 /// The highest order in time that the formula shows.
 fn order(formula: &Expr, names: &Names) -> usize {

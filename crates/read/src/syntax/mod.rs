@@ -7,7 +7,7 @@
 mod alphabet;
 mod diagnostic;
 mod fonts;
-mod functions;
+pub(crate) mod functions;
 mod latex;
 pub mod names;
 mod notation;
