@@ -555,3 +555,13 @@ fn what_is_held_fixed_does_not_depend_on_an_accident_of_the_value() {
         "verified | equation_sides([l])[1..2,2] == [x_dot, y_dot]",
     );
 }
+
+#[test]
+fn a_place_is_a_number_only_in_the_arithmetic_of_an_index() {
+    decide(
+        &format!("{PLANE}[define]\nW = '[y, x]'\nU = '[1, 2, 3, 4]'\nn = 'size(W)'\n"),
+        "verified | sum(u in W, U[n + u]) == 7
+        invalid  | sum(u in W, if(diff(u, x) = 1, 1, 0)) == 0
+        invalid  | sum(u in W, W[1 + diff(u, x)]) == 2*y",
+    );
+}

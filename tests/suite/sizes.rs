@@ -298,6 +298,15 @@ fn random_identities_have_the_verdicts_of_their_expansions() {
     anholon::check(&report.certificate()).unwrap();
 }
 
+#[test]
+fn arrays_over_the_same_variables_in_another_order_are_not_matched_by_place() {
+    crate::support::decide(
+        "[symbols]\nsizes = ['n']\ncoordinates = ['x[n]', 'p[n]']\n[system]\nflow = { x = 'x', p = 'p' }\n",
+        "verified | divergence(flow, join(x, p)) == 2*n
+        invalid  | divergence(flow, join(p, x)) == 0",
+    );
+}
+
 /// With the two summed indices in each other's places.
 fn exchanged(formula: &str) -> String {
     formula.replace('a', "#").replace('b', "a").replace('#', "b")

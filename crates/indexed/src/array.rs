@@ -188,6 +188,16 @@ impl Algebra {
             } else if value.shape() != model.shape() {
                 return Err(no_meaning("a match of these shapes"));
             }
+            for (own, other) in value.axes.iter().zip(&model.axes) {
+                let is_clear = match (&own.kind, &other.kind) {
+                    (Kind::Variables(a), Kind::Variables(b)) => a == b || a.iter().all(|own| !b.contains(own)),
+                    (Kind::Basis, listed @ Kind::Variables(_)) | (listed @ Kind::Variables(_), Kind::Basis) => {
+                        *listed == self.listed("coordinates")?.axes[0].kind
+                    }
+                    _ => true,
+                };
+                is_clear.then_some(()).ok_or_else(|| no_meaning("a match of arrays over these variables"))?;
+            }
             value.axes.clone_from(&model.axes);
         }
         Ok(())

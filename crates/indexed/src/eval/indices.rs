@@ -60,7 +60,7 @@ impl Algebra {
 
 impl Evaluator<'_> {
     fn integer<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<(Scalar, Index)> {
-        self.scalar(formula, &env.counting()).and_then(|value| self.algebra.as_index(&value))
+        self.scalar(formula, &env.counting(formula)).and_then(|value| self.algebra.as_index(&value))
     }
 
     /// A range is cut into any segments that have its length.
@@ -79,7 +79,7 @@ impl Evaluator<'_> {
     /// 1 where a comparison of integers holds, and 0 where it does not.
     pub(super) fn comparison<'e>(&mut self, test: &'e Expr, env: &Env<'e>) -> Result<Sum> {
         let Expr::Relation(relation, a, b) = test else { return Err(no_meaning(test)) };
-        let (wanted, env) = (Signs::of_relation(*relation), &env.counting());
+        let (wanted, env) = (Signs::of_relation(*relation), &env.counting(test));
         let (a, b, algebra, mut truth) = (self.scalar(a, env)?, self.scalar(b, env)?, &mut self.algebra, Sum::new());
         let is_unknown = |own: &Factor| matches!(algebra.atoms[own.atom].atom, Atom::Count(..) | Atom::Truth(..));
         if a.keys().chain(b.keys()).flatten().any(is_unknown) {
@@ -178,7 +178,7 @@ impl Evaluator<'_> {
         if *index == Expr::All {
             return Ok((0..axis.segments.len(), None));
         }
-        let (value, algebra) = (self.evaluate(index, &env.counting())?, &mut self.algebra);
+        let (value, algebra) = (self.evaluate(index, &env.counting(index))?, &mut self.algebra);
         match &value.axes[..] {
             [own] if value == algebra.indices_of(own)? => Ok((algebra.find(axis, &own.offset, &own.segments)?, None)),
             [_, ..] => Err(no_meaning(format_args!("the index `{index}`"))),

@@ -4,7 +4,7 @@ mod definitions;
 mod indices;
 mod operators;
 
-use anholon_logic::prelude::{EVALUATION_DEPTH, Poly};
+use anholon_logic::prelude::{EVALUATION_DEPTH, Poly, is_count};
 
 use crate::prelude::*;
 
@@ -31,9 +31,9 @@ impl Env<'_> {
     }
 
     /// For an index or a test, in which a place is a number.
-    fn counting(&self) -> Self {
+    fn counting(&self, formula: &Expr) -> Self {
         let mut env = self.clone();
-        env.locals.iter_mut().for_each(|own| own.1.is_place = false);
+        env.locals.iter_mut().for_each(|own| own.1.is_place &= self.scope != Scope::Theory && !is_count(formula));
         env
     }
 }

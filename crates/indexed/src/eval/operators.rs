@@ -128,7 +128,7 @@ impl Evaluator<'_> {
     }
 
     fn order<'e>(&mut self, formula: Option<&'e Expr>, env: &Env<'e>) -> Result<usize> {
-        let order = formula.map_or(Ok(constant(1)), |own| self.scalar(own, &env.counting()))?.coefficient();
+        let order = formula.map_or(Ok(constant(1)), |own| self.scalar(own, &env.counting(own)))?.coefficient();
         let order = order.and_then(|own| usize::try_from(own.as_integer()?).ok());
         order.filter(|&own| own <= DERIVATIVE_ORDER).ok_or_else(|| no_meaning("this count"))
     }

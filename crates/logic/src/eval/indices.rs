@@ -31,6 +31,14 @@ pub fn slots<'e>(formula: &'e Expr, index: &str, unbound: &[&'e str], all: &mut 
     formula.parts().for_each(|part| slots(part, index, unbound, all));
 }
 
+/// Whether no operator in the formula could take the place of an entry for the entry.
+pub fn is_count(formula: &Expr) -> bool {
+    match formula {
+        Expr::Call(name, _) => name == "size",
+        _ => formula.parts().all(is_count),
+    }
+}
+
 impl<'a> Session<'a> {
     /// The value of a formula that decides a shape, with its conditions kept for the result.
     pub(super) fn consult<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<Value> {
@@ -47,7 +55,7 @@ impl<'a> Session<'a> {
 
     /// As `consult`, for an index or a count, in which a place is a number.
     fn count<'e>(&mut self, formula: &'e Expr, env: &Env<'e>) -> Result<Value> {
-        if !env.locals.iter().any(|own| matches!(own.1, Local::Index(_, Role::Place))) {
+        if !env.locals.iter().any(|own| matches!(own.1, Local::Index(_, Role::Place))) || !is_count(formula) {
             return self.consult(formula, env);
         }
         let mut env = env.clone();

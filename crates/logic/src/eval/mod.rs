@@ -12,7 +12,7 @@ mod theory_operators;
 pub mod value;
 
 use self::definitions::Memo;
-pub use self::indices::slots;
+pub use self::indices::{is_count, slots};
 use crate::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
