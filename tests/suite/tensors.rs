@@ -236,11 +236,23 @@ fn a_definition_with_differentials_has_its_lie_derivative() {
         alpha = 'dz - y\,dx'
         h = 'dx^2 + dy^2'
         X = 'x\partial_x'
+        moving = 'dx - y\,dt'
+        scalar = 'diff(y*h, x_dot, 2)'
+        both = ['dz - y\,dx', 'dx']
+        'L(Y, f)' = 'lie(Y, f)'
+        T = 'tensor([1, 0, 0], lower)'
         ",
         r"refuted  | lie(X, alpha) == 0
         verified | lie(X, alpha) == -y\,dx
         verified | lie(y\partial_y + z\partial_z, alpha) == alpha
         refuted  | lie(X, h) == 0
+        invalid  | closed(moving)
+        invalid  | exterior(scalar) == 0
+        verified | lie(X, both[2]) == dx
+        invalid  | L(X, alpha) == -y\,dx
+        verified | lie(X, T) == T
+        invalid  | lie(X, T, 2) == 0
+        invalid  | sum(S in [T, T], lie(X, S)) == 0
         verified | lie(X + partial(t) - 2*a*partial(a), a*h) == -2*a*dy^2
         invalid  | lie(X + t*partial(t), h) == 0
         verified | lie(y\partial_x - x\partial_y, h) == 0

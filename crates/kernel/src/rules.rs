@@ -165,6 +165,7 @@ impl Judge<'_, '_> {
     /// With the point's parameters and functions, the values are 0 wherever they are defined.
     fn vanishes(&mut self, values: &[Scalar], site: &Site) -> Result<&'static str> {
         self.ring.known.clear();
+        self.ring.admit(&site.domain()).during("a function that is not smooth everywhere")?;
         let mut instance = site.without(&self.variables());
         for value in values {
             let rest = self.ring.substitute(value, &mut instance)?;

@@ -14,6 +14,11 @@ impl Site {
     pub fn without(&self, free: &[Gen]) -> Substitution {
         Substitution::new(self.symbols.iter().filter(|own| !free.contains(&own.0)).cloned(), self.functions.clone())
     }
+
+    /// Where the formulas for the functions are defined and smooth.
+    pub fn domain(&self) -> Conditions {
+        Conditions::of(self.functions.values())
+    }
 }
 
 impl Session<'_> {

@@ -139,6 +139,9 @@ impl Judge<'_, '_> {
     /// Whether the point is allowed, and its parameters and functions make the values identically 0.
     fn vanishes(&mut self, values: &[Scalar], point: &Point) -> Result<bool> {
         let Some(site) = attempt(self.session.site(self.problem, point))? else { return Ok(false) };
+        if attempt(self.session.ring.admit(&site.domain()))?.is_none() {
+            return Ok(false);
+        }
         let mut instance = site.without(&self.session.variables());
         let images = values.iter().map(|value| self.session.ring.substitute(value, &mut instance)).collect();
         Ok(attempt::<Vec<_>>(images)?.is_some_and(|images| images.iter().all(Scalar::is_zero)))

@@ -21,8 +21,8 @@ const SHORT: [&str; 17] = [
 
 /// A formula with one of these is not of format 1, where `lie` takes an array for a list of functions.
 #[rustfmt::skip]
-const OF_TENSORS: [&str; 16] = [
-    "tensor", "exterior", "wedge", "interior", "pullback", "closed", "hodge", "volume_form", "covariant_derivative",
+const OF_TENSORS: [&str; 17] = [
+    "one_form", "tensor", "exterior", "wedge", "interior", "pullback", "closed", "hodge", "volume_form", "covariant_derivative",
     "killing", "killing_tensor", "flat", "sharp", "einstein", "weyl", "lowered_riemann",
 ];
 

@@ -70,6 +70,8 @@ pub struct Names {
     pub has_summation: bool,
     /// A spelling that has one reading by the rules, and another in some papers, takes the first.
     pub is_literal: bool,
+    /// Some pattern stands for a formula with `dx` in it, which is then a velocity.
+    pub has_notation_with_differentials: bool,
     /// Components are numbered from 0, and not from 1.
     pub counts_from_zero: bool,
     /// The system has a Poisson bracket, so `\{f, g\}` is no list.

@@ -21,7 +21,7 @@ pub struct Traits {
 }
 
 /// The operators in whose presence `dx` is a one-form.
-pub const OF_FORMS: [&str; 6] = ["hodge", "exterior", "wedge", "interior", "pullback", "closed"];
+pub const OF_FORMS: [&str; 7] = ["one_form", "hodge", "exterior", "wedge", "interior", "pullback", "closed"];
 
 /// The built-in names whose value holds a variable only if an argument does.
 #[rustfmt::skip]

@@ -37,23 +37,24 @@ impl<'a> Reader<'a> {
             "sum" | "table" => self.inside(Self::binders_and_body)?,
             _ => self.inside(Self::list)?,
         };
+        let is_plain_lie = is_built_in && !self.has_forms;
         Ok(match (name.as_str(), arguments.as_slice()) {
             ("diag", [_, _, ..]) if is_built_in => Expr::call("diag", [Expr::Array(arguments)]),
             ("lie", _) if is_built_in && self.differentials > differentials => {
                 let error = self.error(start, "a differential here may be a velocity or a one-form");
                 return Err(error.with_hint("write `x_dot`, or `lie_derivative(X, exterior(x))`"));
             }
-            ("lie", [_, form, times @ ..])
-                if is_built_in && !self.has_forms && self.holds_differentials(from_ref(form)) =>
-            {
-                if !times.is_empty() || self.rank(form) > 0 {
-                    let error = self.error(start, "a differential in this definition may be a velocity or a one-form");
-                    self.unless_literal(
-                        error.with_hint("write `x_dot`, or take one derivative of one form at a time"),
-                    )?;
-                    return Ok(Expr::Call(name, arguments));
-                }
+            ("lie", [_, form]) if is_plain_lie && self.holds_differentials(from_ref(form)) && self.rank(form) == 0 => {
                 self.built_in(start, "lie_of_differentials", arguments)?
+            }
+            ("lie", [_, form, ..])
+                if is_plain_lie && (self.holds_differentials(from_ref(form)) || self.may_hold_differentials(form)) =>
+            {
+                let error = self.error(start, "a differential that reaches this may be a velocity or a one-form");
+                self.unless_literal(
+                    error.with_hint("for a form, write `lie_of_differentials`; for a velocity, `x_dot`"),
+                )?;
+                Expr::Call(name, arguments)
             }
             // Maple's order.
             ("subs", [changes @ .., last]) if is_change(&arguments[0]) && !is_change(last) => {

@@ -3,7 +3,7 @@
 use anholon_statement::expr::{Expr, Relation};
 
 use super::name::Sense;
-use super::{Reader, Scope, normal_form, quotient, times};
+use super::{Reader, Scope, normal_form, quotient};
 use crate::syntax::diagnostic::{Diagnostic, Result};
 use crate::syntax::names::Meaning;
 use crate::syntax::surface::{self, Bracket, Gap, Kind, Node};
@@ -135,17 +135,26 @@ impl Reader<'_> {
         formulas.iter().flat_map(tree::free_names).any(has)
     }
 
+    /// Whether a form that the file writes with differentials may reach here by a bound name or a pattern.
+    pub(super) fn may_hold_differentials(&self, formula: &Expr) -> bool {
+        let names = self.scope.names;
+        match formula {
+            Expr::Name(name) if self.is_bound(name) => {
+                names.has_notation_with_differentials || names.traits.values().any(|own| own.has_differentials)
+            }
+            Expr::Name(name) => names.has_notation_with_differentials && names.get(name) == Some(&Meaning::Dotted),
+            Expr::Index(array, _) => self.may_hold_differentials(array),
+            _ => formula.parts().any(|part| self.may_hold_differentials(part)),
+        }
+    }
+
     /// The name, or among forms the one-form that it is if it is defined with differentials.
     pub(super) fn as_form(&self, name: String) -> Expr {
         let own = self.scope.names.traits.get(&name);
         if !self.has_forms || !own.is_some_and(|own| own.has_differentials && own.rank.unwrap_or(0) == 0) {
             return Expr::Name(name);
         }
-        let term = |coordinate: &String| {
-            let coefficient = Expr::call("diff", [Expr::name(&name), Expr::Name(format!("{coordinate}_dot"))]);
-            times(coefficient, Expr::call("exterior", [Expr::name(coordinate)]))
-        };
-        Expr::Sum(self.scope.names.coordinates.iter().map(term).collect())
+        Expr::call("one_form", [Expr::Name(name)])
     }
 
     /// `dx ⊗ dx` is the square of a velocity. `dx ⊗ dy` is no product of velocities, since it is not symmetric.
