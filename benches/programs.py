@@ -96,8 +96,13 @@ def _anholon(task: str, file: Path, with_answers: bool) -> Run | None:
 
 def start_up() -> float:
     """The CPU time of a run of anholon that only starts and ends."""
-    runs = [_execute([ANHOLON, "--version"], SECONDS) for _ in range(REPEATS)]
-    return statistics.mean(done[1] for done in runs if done)
+    silent = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+
+    def seconds() -> float:
+        _, _, usage = os.wait4(os.posix_spawn(ANHOLON, [ANHOLON, "--version"], os.environ, file_actions=silent), 0)
+        return usage.ru_utime + usage.ru_stime
+
+    return statistics.mean(seconds() for _ in range(REPEATS))
 
 
 def _json(*arguments: str) -> Any:

@@ -274,3 +274,12 @@ fn found_pieces_are_as_simple_as_a_person_would_write() {
     assert_eq!(found(PLANE, "largest_invariant([y, cos(x)], [y])"), "[[y, cos(x)]]");
     assert_eq!(found(PLANE, "largest_invariant([y, -sin(x)], [x])"), "[[x, y]]");
 }
+
+#[test]
+fn what_given_restricts_is_neither_eliminated_nor_moved() {
+    crate::support::refuses(
+        "[symbols]\ncoordinates = ['x']\nreal = ['a']\nfunctions = ['f(x)']\n",
+        "in `given` | projects_to([a - 1], [a], [0]) | | diff(f, x) = a
+        moves a parameter | largest_invariant(partial(a), [x], [1]) | | f = a",
+    );
+}

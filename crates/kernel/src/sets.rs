@@ -30,9 +30,13 @@ impl Judge<'_, '_> {
         };
         let eliminated = if let Goal::Projects(_, eliminated, _) = goal { &eliminated[..] } else { &[] };
         let known = facts.known.iter().map(|known| known.poly.clone().into());
-        let mut outer = known.chain(facts.zeros.iter().chain(second.iter().flatten()).cloned());
+        let mut outer = known.chain(facts.zeros.iter().chain(&facts.given).chain(second.iter().flatten()).cloned());
         let mixed = outer.any(|x: Scalar| self.ring.unknowns(&x).iter().any(|g| eliminated.contains(g)));
-        ensure!(!mixed, unproved, "an eliminated variable occurs in the image, in `where` or in an assumption");
+        ensure!(
+            !mixed,
+            unproved,
+            "an eliminated variable occurs in the image, in `where`, in `given` or in an assumption"
+        );
         if entry.verdict == Truth::Verified {
             match (goal, &entry.evidence) {
                 (Goal::Invariant(field, _), Evidence::Invariant(proof)) => self.invariance(facts, field, &first, proof),

@@ -171,6 +171,9 @@ impl Session<'_> {
             let moved = self.ring.unknowns(&fixed).iter().any(|g| moving.contains(g));
             ensure!(!moved, unproved, "`where` may restrict the variables of a flow only by strict inequalities");
         }
+        let mut tied = facts.given.iter().flat_map(|given| self.ring.unknowns(given));
+        let is_kept = !tied.any(|g| self.is_parameter(g) && moving.contains(&g));
+        ensure!(is_kept, unproved, "this field moves a parameter that `given` restricts");
         let mut all = Conditions::default();
         for (_, speed) in field {
             all.add(&self.ring.smoothness(speed, &moving)?);
