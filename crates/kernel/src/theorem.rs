@@ -112,10 +112,11 @@ impl Theorem {
     }
 
     /// From a theorem that shows that the hypotheses allow a point, and a goal that has been proved.
-    pub(crate) fn for_every_size(self, claim: &Claim, conditions: &[Expr], goal: &anholon_indexed::Goal) -> Self {
+    pub(crate) fn for_every_size(mut self, claim: &Claim, conditions: &[Expr], goal: &anholon_indexed::Goal) -> Self {
         let (claim, conditions, definitions) = (claim.clone(), conditions.into(), goal.definitions().collect());
-        let (lemmas, spaces, (computed, found_frame)) = (goal.lemmas.clone(), goal.spaces.clone(), Default::default());
-        Self(Judgement { claim, conditions, lemmas, spaces, definitions, computed, found_frame, ..self.0 })
+        let (computed, found_frame) = Default::default();
+        (self.0.lemmas, self.0.spaces) = (goal.lemmas.clone(), goal.spaces.clone());
+        Self(Judgement { claim, conditions, definitions, computed, found_frame, ..self.0 })
     }
 
     pub(crate) fn new(claim: Claim, session: &mut Session, problem: &Problem, entry: &Entry, ruling: Ruling) -> Self {
