@@ -261,3 +261,11 @@ fn a_definition_with_differentials_has_its_lie_derivative() {
         verified | lie(y*partial(x_dot), alpha) == -y^2",
     );
 }
+
+#[test]
+fn a_form_is_not_read_through_a_definition_that_hides_one_form() {
+    crate::support::refuses(
+        "[symbols]\ncoordinates = ['x', 'y']\n[define]\nw = 'y*dx'\n'one_form(f)' = '[0, 0]'\n",
+        "the file's own name hides | closed(w)",
+    );
+}

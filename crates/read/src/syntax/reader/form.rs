@@ -149,12 +149,12 @@ impl Reader<'_> {
     }
 
     /// The name, or among forms the one-form that it is if it is defined with differentials.
-    pub(super) fn as_form(&self, name: String) -> Expr {
+    pub(super) fn as_form(&self, start: usize, name: String) -> Result<Expr> {
         let own = self.scope.names.traits.get(&name);
         if !self.has_forms || !own.is_some_and(|own| own.has_differentials && own.rank.unwrap_or(0) == 0) {
-            return Expr::Name(name);
+            return Ok(Expr::Name(name));
         }
-        Expr::call("one_form", [Expr::Name(name)])
+        self.built_in(start, "one_form", [Expr::Name(name)])
     }
 
     /// `dx ⊗ dx` is the square of a velocity. `dx ⊗ dy` is no product of velocities, since it is not symmetric.

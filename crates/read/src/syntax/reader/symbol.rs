@@ -88,7 +88,7 @@ impl Reader<'_> {
             self.at.position += 1;
             return Err(self.error(start, format!("`{name}` is a symbol, and has no components")));
         }
-        Ok(self.as_form(name))
+        self.as_form(start, name)
     }
 
     /// The names in the bracket that opens here, if it holds nothing else.
