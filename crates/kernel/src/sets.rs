@@ -29,14 +29,7 @@ impl Judge<'_, '_> {
             _ => return Err(wrong_kind()),
         };
         let eliminated = if let Goal::Projects(_, eliminated, _) = goal { &eliminated[..] } else { &[] };
-        let known = facts.known.iter().map(|known| known.poly.clone().into());
-        let mut outer = known.chain(facts.zeros.iter().chain(&facts.given).chain(second.iter().flatten()).cloned());
-        let mixed = outer.any(|x: Scalar| self.ring.unknowns(&x).iter().any(|g| eliminated.contains(g)));
-        ensure!(
-            !mixed,
-            unproved,
-            "an eliminated variable occurs in the image, in `where`, in `given` or in an assumption"
-        );
+        self.admit_elimination(facts, &second, eliminated)?;
         if entry.verdict == Truth::Verified {
             match (goal, &entry.evidence) {
                 (Goal::Invariant(field, _), Evidence::Invariant(proof)) => self.invariance(facts, field, &first, proof),

@@ -161,6 +161,19 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// Fails unless the eliminated variables are free to take any value over a point of the image.
+    pub fn admit_elimination(&self, facts: &Facts, image: &Set, eliminated: &[Gen]) -> Result<()> {
+        let known = facts.known.iter().map(|known| known.poly.clone().into());
+        let mut outer = known.chain(facts.zeros.iter().chain(&facts.given).chain(image.iter().flatten()).cloned());
+        let mixed = outer.any(|x: Scalar| self.ring.unknowns(&x).iter().any(|g| eliminated.contains(g)));
+        ensure!(
+            !mixed,
+            unproved,
+            "an eliminated variable occurs in the image, in `where`, in `given` or in an assumption"
+        );
+        Ok(())
+    }
+
     /// The conditions under which the field is smooth. It must keep every known zero, and every
     /// inequality that is not strict, by not moving any of their variables. A strict one must not jump.
     pub fn flow_conditions(&mut self, facts: &Facts, field: &Field) -> Result<Conditions> {

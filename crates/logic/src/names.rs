@@ -45,7 +45,7 @@ impl<'a> Session<'a> {
         moved: &BTreeSet<Gen>,
         mut x: Scalar,
     ) -> Result<Scalar> {
-        let own = self.listed(space.own.as_ref()).map(|own| self.symbols_in(&own))?;
+        let own = self.own_symbols(space)?;
         let is_named = !own.is_empty() && !own.is_disjoint(&self.symbols_in(from_ref(&x)));
         if !is_named && own.is_disjoint(moved) {
             return Ok(x);

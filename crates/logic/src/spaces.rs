@@ -69,6 +69,10 @@ impl<'a> Session<'a> {
         formula.map_or(Ok(Vec::new()), |formula| Ok(self.evaluate(formula, &Env::THEORY)?.items.to_vec()))
     }
 
+    pub(crate) fn own_symbols(&mut self, space: &Space) -> Result<BTreeSet<Gen>> {
+        self.listed(space.own.as_ref()).map(|own| self.symbols_in(&own))
+    }
+
     /// The symbols that only this space has, and those that it may solve for.
     fn symbols_of(&mut self, space: &Space) -> Result<[BTreeSet<Gen>; 2]> {
         let lists = [self.listed(space.own.as_ref())?, self.listed(space.solves.as_ref().map(|own| &own[0]))?];
@@ -151,19 +155,8 @@ impl<'a> Session<'a> {
         let is_parameter = |name: &String| self.world.statement.symbols.parameters.contains(name);
         let is_special = scope == Scope::User && marks & GENERIC != 0 && replaced.iter().any(is_parameter);
         ensure!(!is_special, invalid, "a search is for generic parameters; put special values in a variant");
-        let changed: BTreeSet<_> = replaced.iter().filter_map(|name| self.symbols.get(&name[..]).copied()).collect();
-        for (name, mark, space) in self.spaces().filter(|own| scope == Scope::User && own.2.own.is_some()) {
-            let own = self.listed(space.own.as_ref()).map(|own| self.symbols_in(&own))?;
-            let held = self.symbols_in(&value.items);
-            if own.is_disjoint(&held) && own.is_disjoint(&changed) || self.symbols_of(space)?[1].is_disjoint(&held) {
-                continue;
-            }
-            let is_clear = match space.meanings {
-                _ if own.is_disjoint(&held) => false,
-                Some(_) => marks & mark == 0,
-                None => !self.chart(name, space)?.solved.iter().any(|own| self.is_touched(&own.1, replaced)),
-            };
-            ensure!(is_clear, invalid, "this has two kinds of velocity, so what `subs` holds fixed is unclear");
+        if scope == Scope::User {
+            self.refuse_if_mixed(value, marks, replaced)?;
         }
         for (name, _, space) in self.spaces().filter(|own| marks & own.1 != 0 && own.2.own.is_none()) {
             let Chart { solved, equations, .. } = self.chart(name, space)?;
@@ -172,6 +165,26 @@ impl<'a> Session<'a> {
             ensure!(!equations.iter().any(|own| is_named || is_touched(own)), invalid, "{TIED}");
             let is_displaced = scope == Scope::User && solved.iter().any(|own| is_touched(&own.1));
             self.implicit.marks |= if is_displaced { DISPLACED } else { 0 };
+        }
+        Ok(())
+    }
+
+    /// A `subs` must not depend on whether a space's own symbols and those that it solves for are translated first.
+    fn refuse_if_mixed(&mut self, value: &Value, marks: Marks, replaced: &[String]) -> Result<()> {
+        let changed: BTreeSet<_> = replaced.iter().filter_map(|name| self.symbols.get(&name[..]).copied()).collect();
+        let held = self.symbols_in(&value.items);
+        for (name, mark, space) in self.spaces().filter(|own| own.2.own.is_some()) {
+            let own = self.own_symbols(space)?;
+            let holds_own = !own.is_disjoint(&held);
+            if !holds_own && own.is_disjoint(&changed) || self.symbols_of(space)?[1].is_disjoint(&held) {
+                continue;
+            }
+            let is_clear = holds_own
+                && match space.meanings {
+                    Some(_) => marks & mark == 0,
+                    None => !self.chart(name, space)?.solved.iter().any(|own| self.is_touched(&own.1, replaced)),
+                };
+            ensure!(is_clear, invalid, "this has two kinds of velocity, so what `subs` holds fixed is unclear");
         }
         Ok(())
     }

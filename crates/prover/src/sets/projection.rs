@@ -255,15 +255,7 @@ impl Lifting {
 
 impl Judge<'_, '_> {
     pub fn projects(&mut self, from: &Set, eliminated: &[Gen], onto: &Set) -> Decision {
-        let known = self.facts.known.iter().map(|known| Scalar::from(known.poly.clone()));
-        let mut outer =
-            known.chain(self.facts.zeros.iter().chain(&self.facts.given).chain(onto.iter().flatten()).cloned());
-        let mixed = outer.any(|x| self.session.ring.unknowns(&x).iter().any(|g| eliminated.contains(g)));
-        ensure!(
-            !mixed,
-            unproved,
-            "an eliminated variable occurs in the image, in `where`, in `given` or in an assumption"
-        );
+        self.session.admit_elimination(&self.facts, onto, eliminated)?;
         let forward = match self.inclusion(from, onto) {
             Ok(Shown::FailsAt(point)) => return Ok((Evidence::Point, Some(point))),
             Ok(Shown::Holds(proofs)) => Ok(proofs),

@@ -66,8 +66,9 @@ fn is_applied_field(formula: &Expr, names: &Names) -> bool {
     }
 }
 
-/// The doubt about an array that may be a product or a derivative. The shapes tell them apart, except beside a 0. If both arrays are 0, or conserved, so is any product of them, so a
-/// verification stands. A pair that is compared with another array is shown to be a list by its shape.
+/// The doubt about an array that may be a product or a derivative. The shapes tell them apart, except beside a 0. If both
+/// arrays are 0, or conserved, so is any product of them, so a verification stands. A pair that is compared with another
+/// array is shown to be a list by its shape.
 pub fn doubt(claim: &FileClaim, table: &Table, names: &Names) -> Option<Diagnostic> {
     let sides = [("quantity", &claim.quantity), ("printed", &claim.printed), ("holds", &claim.holds)];
     let mut read =

@@ -22,8 +22,8 @@ const SHORT: [&str; 17] = [
 /// A formula with one of these is not of format 1, where `lie` takes an array for a list of functions.
 #[rustfmt::skip]
 const OF_TENSORS: [&str; 17] = [
-    "one_form", "tensor", "exterior", "wedge", "interior", "pullback", "closed", "hodge", "volume_form", "covariant_derivative",
-    "killing", "killing_tensor", "flat", "sharp", "einstein", "weyl", "lowered_riemann",
+    "one_form", "tensor", "exterior", "wedge", "interior", "pullback", "closed", "hodge", "volume_form",
+    "covariant_derivative", "killing", "killing_tensor", "flat", "sharp", "einstein", "weyl", "lowered_riemann",
 ];
 
 /// Writes out every formula of the audit.
